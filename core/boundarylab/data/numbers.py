@@ -1,0 +1,151 @@
+"""Columns of numbers: which columns are, and the value of each cell."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from boundarylab.data import numerals
+from boundarylab.data.kinds import GLANCE, are_codes, is_whole
+from boundarylab.data.numerals import count, matches
+from boundarylab.data.wording import counted, listed, quoted
+
+NUMERIC_SHARE = 0.8
+LARGEST_EXACT = 2**53
+
+
+@dataclass(frozen=True)
+class Style:
+    """How the file writes its numbers."""
+
+    decimal: str
+    is_given: bool  # by the user or by the format, so that no column can overrule it
+    is_shown: bool  # by a number that can be read in only one way
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: np.ndarray | None  # None for a column of text
+    notes: list[str] = field(default_factory=list)
+    markers: frozenset[str] = frozenset()  # the words that stood for a missing value
+
+
+def glance_at(cells: pa.ChunkedArray) -> pa.Array:
+    """Normalized cells from all along a column."""
+    step = len(cells) // GLANCE + 1
+    if step > 1:
+        # Indexing a chunked array would first join all of its chunks.
+        cells = pa.chunked_array([c.take(np.arange(0, len(c), step)) for c in cells.chunks])
+    return numerals.normalized(cells.combine_chunks())
+
+
+def read_numbers(
+    name: str, cells: pa.ChunkedArray, lines: np.ndarray, style: Style, insist: bool
+) -> Numbers:
+    """A column as numbers. Unless told to `insist`, only if that is what it holds."""
+    glance = glance_at(cells)
+    glance = glance.filter(pc.invert(matches(glance, numerals.MARKER)))
+    if not insist and 2 * count(pc.match_substring_regex(glance, "[0-9]")) < len(glance):
+        return Numbers(None)
+    if style.decimal == "." and (style.is_given or style.is_shown or not _has_mark(glance)):
+        with suppress(pa.ArrowInvalid):
+            values = cells.cast(pa.float64()).to_numpy()
+            if np.isfinite(values).all() and (style.is_shown or is_whole(values)):
+                return Numbers(_exact(values, cells, insist))
+    return _read_untidy(name, cells, lines, style, insist)
+
+
+def spellings_of(values: np.ndarray, cells: pa.ChunkedArray) -> dict[float, list[str]]:
+    """The ways in which each value was typed, shortest first, if the values may be class codes."""
+    present = ~np.isnan(values)
+    if not present.any() or not are_codes(values if present.all() else values[present]):
+        return {}
+    typed = pa.table({"value": values, "cell": pc.utf8_trim(cells, numerals.SPACES)})
+    pairs = typed.filter(present).group_by(["value", "cell"]).aggregate([]).to_pylist()
+    spellings = defaultdict(list)
+    for pair in sorted(pairs, key=lambda pair: (len(pair["cell"]), pair["cell"])):
+        spellings[pair["value"]].append(pair["cell"])
+    return dict(spellings)
+
+
+def _has_mark(cells: pa.Array) -> bool:
+    return count(pc.match_substring_regex(cells, "[.,]")) > 0
+
+
+def _read_untidy(
+    name: str, cells: pa.ChunkedArray, lines: np.ndarray, style: Style, insist: bool
+) -> Numbers:
+    typed = numerals.normalized(cells.fill_null(""))
+    is_marker = matches(typed, numerals.MARKER)
+    text, unit = _without_unit(pc.if_else(is_marker, None, typed))
+    shown = None if style.is_given else numerals.decimal_shown(text)
+    decimal = shown or style.decimal
+    text = pc.if_else(matches(text, numerals.NUMBER[decimal]), text, None)
+    values = numerals.to_floats(text, decimal).to_numpy()
+    odd = np.flatnonzero(np.isnan(values) & ~is_marker.to_numpy())
+    values = np.where(np.isfinite(values), values, np.nan)
+    found = values[~np.isnan(values)]
+
+    odd_cells = listed((f"{quoted(typed[row])} on line {lines[row]}" for row in odd), len(odd))
+    if not insist:
+        if len(found) <= len(odd) or len(odd) > max(1, (1 - NUMERIC_SHARE) * len(values)):
+            return Numbers(None)
+        if unit and are_codes(found):  # doses such as 5 mg and 10 mg are labels
+            return Numbers(None)
+        if len(odd) and are_codes(found):  # and so are 1, 2 and 3+
+            note = f"{quoted(name)} is read as labels, since it holds {odd_cells} among numbers."
+            return Numbers(None, [f"{note} Set its type to number if it is a quantity."])
+    notes = []
+    if len(odd):
+        notes.append(
+            f"In {quoted(name)}, {counted(len(odd), 'cell')} could not be read as a number and "
+            f"counted as missing: {odd_cells}. Correct the file, or set the column's type to text."
+        )
+    if unit:
+        notes.append(f"In {quoted(name)}, the unit {quoted(unit)} was taken off the numbers.")
+    if not style.is_given and not shown:
+        notes += _ambiguity_notes(name, text, values, lines, style)
+    markers = frozenset(pc.unique(typed.filter(is_marker)).to_pylist()) - {""}
+    return Numbers(_exact(values, text, insist), notes, markers)
+
+
+def _without_unit(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, str]:
+    """Takes off a unit or currency sign that most cells share. Cells with another stay odd."""
+    glance = glance_at(text).drop_null()
+    parts = pc.extract_regex(glance, numerals.WITH_UNIT).drop_null().to_pylist()
+    units = [part["before"] + part["after"] for part in parts]
+    unit = max(sorted(set(units)), key=units.count, default="")
+    if not unit or 2 * units.count(unit) <= len(glance):
+        return text, ""
+    sign, before, number, after = pc.extract_regex(text, numerals.WITH_UNIT).flatten()
+    has_unit = pc.equal(pc.binary_join_element_wise(before, after, ""), unit).fill_null(False)
+    return pc.if_else(has_unit, pc.binary_join_element_wise(sign, number, ""), text), unit
+
+
+def _ambiguity_notes(
+    name: str, text: pa.ChunkedArray, values: np.ndarray, lines: np.ndarray, style: Style
+) -> list[str]:
+    row = pc.index(matches(text, numerals.AMBIGUOUS), True).as_py()
+    if row < 0 or (style.is_shown and style.decimal in text[row].as_py()):
+        return []
+    other = numerals.OTHER_MARK[style.decimal]
+    otherwise = numerals.to_floats(text.slice(row, 1), other)[0].as_py()
+    return [
+        f"In {quoted(name)}, {quoted(text[row])} on line {lines[row]} is read as {values[row]:g}. "
+        f"If it means {otherwise:g}, set the decimal mark to {numerals.DECIMALS[other]}."
+    ]
+
+
+def _exact(values: np.ndarray, text: pa.ChunkedArray, insist: bool) -> np.ndarray | None:
+    """Whole numbers as integers. None for codes that a number would change, such as 01."""
+    if not is_whole(np.nan_to_num(values[:GLANCE])) or not is_whole(np.nan_to_num(values)):
+        return values
+    is_exact = not (np.abs(values) >= LARGEST_EXACT).any()
+    if not insist and pc.all(pc.ascii_is_decimal(text)).as_py():
+        padded = pc.and_(pc.starts_with(text, "0"), pc.greater(pc.binary_length(text), 1))
+        if count(padded) or not is_exact:
+            return None
+    return values.astype(np.int64) if is_exact and not np.isnan(values).any() else values

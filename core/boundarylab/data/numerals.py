@@ -1,0 +1,75 @@
+"""How numbers and missing values are written."""
+
+import re
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from boundarylab.data.labels import SPACES, SPREADSHEET_ERROR
+
+DECIMALS = {".": "point", ",": "comma"}
+OTHER_MARK = {".": ",", ",": "."}
+
+# These patterns are run both by `re` and by Arrow, so they keep to the syntax that both know.
+MARKER = (
+    r"(?i:n[./]?a\.?|n[./]d\.?|k\.a\.|<na>|nat|null|none|nil|missing|unknown|\(blank\)"
+    rf"|[+-]?(nan|inf|infinity|∞))|\\N|\?+|\.+|[-–—]+|#+|{SPREADSHEET_ERROR}|"
+)
+AMBIGUOUS = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
+
+
+def _pattern(decimal: str) -> str:
+    whole = "|".join(
+        rf"[1-9][0-9]{{0,2}}([{mark}][0-9]{{3}})+" for mark in (OTHER_MARK[decimal], " ", "'’")
+    )
+    if decimal == ".":
+        whole += r"|[1-9][0-9]?(,[0-9]{2})+,[0-9]{3}"  # lakhs and crores
+    return rf"[+-]?(([0-9]+|{whole})([{decimal}][0-9]*)?|[{decimal}][0-9]+)([eE][+-]?[0-9]+)?"
+
+
+NUMBER = {decimal: _pattern(decimal) for decimal in DECIMALS}
+ANY_NUMBER = "|".join(NUMBER.values())
+WITH_UNIT = (
+    r"^(?P<sign>[+-]?)(?P<before>[$€£¥₹]?) ?(?P<number>[+-]?[.,]?[0-9](?:[0-9.,' ]*[0-9])?) ?"
+    r"(?P<after>(?:[\pL%‰°$€£¥₹][\pL/]{0,7}[23]?)?)$"
+)
+
+_is_number = re.compile(rf"[$€£¥₹]? ?({ANY_NUMBER}) ?[%€]?").fullmatch
+_is_marker = re.compile(MARKER).fullmatch
+
+
+def is_number(cell: str) -> bool:
+    return bool(_is_number(cell.replace("−", "-").replace("\u202f", " ")))
+
+
+def is_marker(cell: str) -> bool:
+    """Whether a trimmed cell is empty or a usual way to write "no value"."""
+    return bool(_is_marker(cell))
+
+
+def matches(cells: pa.Array, pattern: str) -> pa.Array:
+    return pc.match_substring_regex(cells, f"^(?:{pattern})$")
+
+
+def count(flags: pa.Array) -> int:
+    return pc.sum(flags).as_py() or 0
+
+
+def normalized(cells: pa.Array) -> pa.Array:
+    """Trimmed cells, with ASCII in place of full-width digits, odd spaces and the minus sign."""
+    cells = pc.utf8_trim(cells, SPACES)
+    if pc.all(pc.string_is_ascii(cells)).as_py():
+        return cells
+    return pc.replace_substring(pc.utf8_normalize(cells, "NFKC"), "−", "-")
+
+
+def decimal_shown(cells: pa.Array) -> str | None:
+    """The decimal mark that most of these cells prove, if any: 3.95 proves a point, 3.950 not."""
+    point, comma = (count(matches(cells, NUMBER[decimal])) for decimal in ".,")
+    return None if point == comma else "." if point > comma else ","
+
+
+def to_floats(numerals: pa.Array, decimal: str) -> pa.Array:
+    """The values of cells that match NUMBER[decimal] or are null."""
+    numerals = pc.replace_substring_regex(numerals, f"[{OTHER_MARK[decimal]} '’]", "")
+    return pc.replace_substring(numerals, decimal, ".").cast(pa.float64())
