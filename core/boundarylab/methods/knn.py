@@ -1,0 +1,74 @@
+"""K nearest neighbours: the K nearest rows vote."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from boundarylab.arrays import Floats, Ints
+from boundarylab.digits import latex, listed
+from boundarylab.methods.account import Bars, Explanation
+from boundarylab.methods.base import TIE, Classifier, choose, log_of
+from boundarylab.methods.lattice import Lattice
+from boundarylab.methods.nearest import Nearest
+
+
+class KNN(Nearest, Classifier):
+    """K nearest neighbours. A tied vote goes to the tied class with the nearest row."""
+
+    title = "KNN"
+    about = (
+        "K nearest neighbours assumes only that rows close together tend to share a class, so its "
+        "boundary can take any shape. A small K follows the noise; a large K blurs real detail and "
+        "favours large classes. It needs many rows, and it fails with many features or useless "
+        "ones, where no row is really near. In raw units the widest feature decides alone."
+    )
+
+    def _fit(self, design: Floats, codes: Ints) -> None:
+        self._fit_voters(design, codes, np.ones(len(codes)))
+
+    def _log_scores(self, design: Floats) -> Floats:
+        return log_of(self._average(design)).T
+
+    def _tie_ranks(self, design: Floats) -> Floats:
+        return self.voters_.ranks(self._place(design), self.k_)
+
+    def _lattice_posterior(self, lattice: Lattice) -> Floats:
+        return self._lattice_average(lattice)
+
+    def sweep(self, where: Floats | Lattice, ks: Sequence[int]) -> tuple[Floats, Ints]:
+        """`judge` for every K from one search: (ks, points, classes) and (ks, points)."""
+        posteriors, ranks = self._sweep(where, ks)
+        winners = [choose(posterior, lambda tied: ranks[:, tied]) for posterior in posteriors]
+        return posteriors.swapaxes(1, 2), np.array(winners)
+
+    def _explain(self, point: Floats) -> Explanation:
+        neighbours, reach = self._neighbours(point)
+        codes = self._outputs[neighbours["position"]]
+        votes = np.bincount(codes, neighbours["vote"], len(self.classes_))
+        terms = pd.DataFrame([votes / self.k_], index=["votes / K"], columns=self.classes_)
+        winner = self._judge_one(point)[1]
+        remark = self._sharing_remark(neighbours)
+        if (tied := votes >= votes.max() * (1 - TIE)).sum() > 1:
+            ranks = self._tie_ranks(point)[tied, 0]
+            reason = (
+                "it has the nearest row"
+                if (ranks == ranks.min()).sum() == 1
+                else "their nearest rows tie too, and it comes first in order"
+            )
+            remark += (
+                f" The vote is tied between {listed(self.classes_[tied])}."
+                f" It goes to {self.classes_[winner]}: {reason}."
+            )
+        share = latex(votes[winner] / self.k_, 3)
+        return Explanation(
+            formula=(self._distance_formula(), r"P(c \mid x) = \frac{\text{votes for } c}{K}"),
+            worked=(rf"P = \frac{{{latex(votes[winner])}}}{{{self.k_}}} = {share}",),
+            table=self._listing(neighbours, "class", self.classes_[codes]),
+            terms=terms,
+            winner=winner,
+            chart=Bars("Votes", pd.Series(votes, self.classes_)[votes > 0], np.flatnonzero(votes)),
+            remark=remark,
+            in_logs=False,
+            reach=reach,
+        )

@@ -1,0 +1,156 @@
+"""Class means and scatter, and from them the standardized terms that carry information."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from boundarylab.arrays import Flags, Floats, Ints
+from boundarylab.digits import listed
+from boundarylab.methods.encoding import Encoding
+
+ROUNDING = 16 * np.finfo(float).eps  # a spread this small beside its mean is no spread
+SINGULAR = 1e-12  # a share of variance this small is none
+FLOOR = 1e-4  # a variance that is missing becomes this share of the total
+FAR = 1e100  # standard deviations; beyond it a square would overflow
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Scatter is in units of `unit`, each column's magnitude, so that it cannot overflow."""
+
+    counts: Floats  # (classes, terms): values present
+    means: Floats  # (classes, terms)
+    unit: Floats  # (terms,)
+    squares: Floats  # (classes, terms): sums of squared deviations
+    within: Floats  # (terms, terms): scatter, summed over the classes
+    scatters: Floats | None  # (classes, terms, terms), when asked for
+
+    @classmethod
+    def of(cls, design: Floats, codes: Ints, by_class: bool = False) -> "Moments":
+        magnitude = np.fmax(np.fmax.reduce(design), -np.fmin.reduce(design))
+        unit = np.ldexp(1.0, np.clip(np.frexp(np.nan_to_num(magnitude))[1], -1000, 1000))
+        width = design.shape[1]
+        within = np.zeros((width, width))
+        counts, means, squares, scatters = [], [], [], []
+        for rows in np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1]):
+            count, mean, scatter = _scatter(design.T.take(rows, axis=1), unit)
+            within += scatter
+            counts.append(count)
+            means.append(mean * unit)
+            squares.append(scatter.diagonal().copy())
+            scatters += [scatter] * by_class
+        kept = np.array(scatters) if by_class else None
+        return cls(np.array(counts), np.array(means), unit, np.array(squares), within, kept)
+
+    @cached_property
+    def centre(self) -> Floats:
+        return (self.counts / np.maximum(self.counts.sum(axis=0), 1) * self.means).sum(axis=0)
+
+    @cached_property
+    def total(self) -> Floats:
+        """The covariance of all rows, in `unit`s."""
+        between = np.sqrt(self.counts) * (self.means / self.unit - self.centre / self.unit)
+        freedom = np.sqrt(np.maximum(self.counts.sum(axis=0) - 1, 1))
+        return (self.within + between.T @ between) / np.outer(freedom, freedom)
+
+    @cached_property
+    def spread(self) -> Floats:
+        return np.sqrt(self.total.diagonal()) * self.unit
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Chosen columns of the design matrix, standardized."""
+
+    columns: Ints
+    names: list[str]
+    centre: Floats
+    spread: Floats
+
+    def standardize(self, design: Floats) -> Floats:
+        values = design.T[self.columns]
+        with np.errstate(over="ignore"):
+            values -= self.centre[:, None]
+            values /= self.spread[:, None]
+        return values.clip(-FAR, FAR, out=values).T
+
+
+def informative_terms(
+    moments: Moments, encoding: Encoding, columns: Ints, notes: list[str], spare_rows: int = 1
+) -> Terms:
+    """`columns` without the constant and the redundant ones, which are named in `notes`.
+
+    With few rows any column follows from the others by chance, so redundancy is judged only
+    with `spare_rows` more rows than columns.
+    """
+    names = np.array(encoding.terms, dtype=object)
+    constant = moments.spread[columns] <= ROUNDING * np.abs(moments.centre[columns])
+    unused = [*names[columns[constant]], *(f.name for f in encoding.features if len(f.levels) == 1)]
+    if unused:
+        notes.append(f"Set aside as constant: {listed(unused)}.")
+    columns = columns[~constant]
+    if moments.counts.sum(axis=0).max() >= len(columns) + spare_rows:
+        # A column that is flat within each class separates them by itself, so it goes first.
+        order = columns[np.argsort(moments.squares.sum(axis=0)[columns] > 0, kind="stable")]
+        redundant = _redundant(moments, order)
+        for column, sources in list(redundant.items())[:5]:
+            notes.append(
+                f"{names[column]} is redundant: it follows from {listed(names[sources])}. "
+                "It is set aside."
+            )
+        if later := list(redundant)[5:]:
+            notes.append(f"Also set aside as redundant: {listed(names[later])}.")
+        columns = np.array([column for column in columns if column not in redundant], dtype=int)
+    return Terms(columns, list(names[columns]), moments.centre[columns], moments.spread[columns])
+
+
+def numeric_columns(encoding: Encoding) -> Ints:
+    return np.array([one.start for one in encoding.features if not one.levels], dtype=int)
+
+
+def dummy_columns(encoding: Encoding) -> Ints:
+    """The numeric columns, and each level but the first."""
+    firsts = {feature.start for feature in encoding.features if feature.levels}
+    return np.array([at for at in range(len(encoding.terms)) if at not in firsts], dtype=int)
+
+
+def _scatter(block: Floats, unit: Floats) -> tuple[Floats, Floats, Floats]:
+    """Count, mean and scatter of one class's (terms, rows), which is overwritten."""
+    block *= (1 / unit)[:, None]
+    count = np.full(len(block), float(block.shape[1]))
+    total = block.sum(axis=1)
+    gaps: Flags | None = np.isnan(block) if np.isnan(total).any() else None
+    if gaps is not None:
+        count, total = count - gaps.sum(axis=1), np.nansum(block, axis=1)
+    mean = total / np.maximum(count, 1)
+    block -= mean[:, None]
+    if gaps is not None:
+        block[gaps] = 0
+    scatter = block @ block.T
+    flat = scatter.diagonal() <= count * (ROUNDING * mean) ** 2
+    scatter[flat] = scatter[:, flat] = 0
+    return count, mean, scatter
+
+
+def _redundant(moments: Moments, order: Ints) -> dict[int, Ints]:
+    """Each column that earlier ones determine, with those: a Cholesky factoring that skips it."""
+    scale = np.sqrt(moments.total.diagonal()[order])
+    correlation = moments.total[np.ix_(order, order)] / np.outer(scale, scale)
+    # Far from zero a column keeps few digits of its own variation; the rest is noise.
+    noise = (ROUNDING * moments.centre[order] / moments.spread[order]) ** 2
+    tolerance = SINGULAR + min(noise.sum(), 1e-4)
+    factor = np.zeros_like(correlation)
+    kept: list[int] = []
+    found = {}
+    for at, column in enumerate(order):
+        rank = len(kept)
+        left = correlation[at:, at] - factor[at:, :rank] @ factor[at, :rank]
+        if left[0] > tolerance:
+            factor[at:, rank] = left / np.sqrt(left[0])
+            kept.append(at)
+        else:
+            weights = np.abs(solve_triangular(factor[kept, :rank].T, factor[at, :rank]))
+            found[int(column)] = order[kept][weights > 1e-4 * weights.max()]
+    return found

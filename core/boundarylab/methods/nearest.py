@@ -1,0 +1,192 @@
+"""What KNN and KNN regression share: parameters, scaling, and a point's list of neighbours."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from boundarylab.arrays import Floats, Ints
+from boundarylab.digits import counted, listed, plain
+from boundarylab.errors import InputError
+from boundarylab.methods.account import Reach, Section
+from boundarylab.methods.base import Method
+from boundarylab.methods.lattice import Lattice
+from boundarylab.methods.moments import Moments, informative_terms, numeric_columns
+from boundarylab.methods.neighbours import Voters
+from boundarylab.methods.parameters import Choice, Number, Switch
+from boundarylab.methods.search import Search
+from boundarylab.methods.tiles import flattened, lattice_average
+
+K = Number(
+    name="k",
+    label="Neighbours K",
+    help="How many of the nearest rows vote. A small K follows every wiggle; a large K smooths.",
+    stops=tuple(range(1, 51)),
+    least=1,
+    whole=True,
+)
+DISTANCE = Choice(
+    name="distance",
+    label="Distance",
+    help="Manhattan adds the differences, Euclidean their squares, Minkowski their w-th powers.",
+    options={"manhattan": "Manhattan", "euclidean": "Euclidean", "minkowski": "Minkowski"},
+)
+POWER = Number(
+    name="w",
+    label="Power w",
+    help="1 is Manhattan and 2 Euclidean. At ∞ only the largest difference counts.",
+    stops=(1, 1.25, 1.5, 2, 3, 4, 5, 7, 10, 20, 50, 100, math.inf),
+    least=1,
+    most=math.inf,
+    only_when=("distance", "minkowski"),
+)
+STANDARDIZE = Switch(
+    name="standardize",
+    label="Standardize",
+    help="Measure each feature in standard deviations, so that its unit does not matter.",
+    folded=True,
+)
+_FAR = 1e17  # times the data's extent; from there all rows are equally far, to a float
+_LISTED = 200  # neighbours in an explanation's table
+
+
+class Nearest(Method):
+    parameters = (K, DISTANCE, POWER, STANDARDIZE)
+    stepwise = True
+    swept = "k"
+
+    def __init__(
+        self, k: int = 5, distance: str = "euclidean", w: float = 2, standardize: bool = True
+    ) -> None:
+        self.k = k
+        self.distance = distance
+        self.w = w
+        self.standardize = standardize
+
+    def _fit_voters(self, design: Floats, outputs: Ints, values: Floats) -> None:
+        self.k_ = min(int(self.k), len(design))
+        if self.k_ < self.k:
+            rows = counted(len(design), "training row")
+            self.notes_.append(f"K = {self.k} is more than the {rows}, so all of them vote.")
+        self.power_ = {"manhattan": 1, "euclidean": 2}.get(self.distance, self.w)
+        self._fit_scales(design)
+        points = self._place(design)
+        # Equal rows become one voter, so a heap of ties costs no more than one row.
+        keys = np.zeros(len(points), dtype=np.uint64)
+        for column in (*points.T, outputs):
+            keys = keys * np.uint64(1_000_003) ^ pd.util.hash_array(column)
+        self._voter_of_row, distinct = pd.factorize(keys)
+        rows_kept = np.empty(len(distinct), dtype=int)
+        rows_kept[self._voter_of_row] = np.arange(len(points))
+        counts = np.bincount(self._voter_of_row).astype(float)
+        self._outputs, self._values = outputs, values
+        self.voters_ = Voters(
+            Search(points if len(distinct) == len(points) else points[rows_kept], self.power_),
+            counts,
+            outputs[rows_kept].astype(int),
+            np.bincount(self._voter_of_row, values) / counts,
+            int(outputs.max()) + 1,
+            self._noise,
+        )
+
+    def _fit_scales(self, design: Floats) -> None:
+        moments = Moments.of(design, np.zeros(len(design), dtype=np.int8))
+        numeric = numeric_columns(self.encoding_)
+        self.terms_ = informative_terms(moments, self.encoding_, numeric, self.notes_, spare_rows=8)
+        # Levels stay 0 or 1, so that any two are equally far apart.
+        levels = np.setdiff1d(np.arange(design.shape[1]), numeric)
+        self._columns = np.concatenate([self.terms_.columns, levels])
+        spread = np.concatenate([self.terms_.spread, np.ones(len(levels))])
+        self._scale = spread if self.standardize else np.ones_like(spread)
+        self._extent = float(np.ldexp(1.0, np.frexp((spread / self._scale).max(initial=0))[1]))
+        sample = np.sort(design[:: len(design) // 256 + 1, self._columns], axis=0)
+        self._middle = sample[len(sample) // 2]
+        usual = np.abs(sample[[len(sample) // 20, -1 - len(sample) // 20]]).max(axis=0)
+        self._noise = float(4 * np.finfo(float).eps * (usual / self._scale).sum() / self._extent)
+
+    def _place(self, design: Floats) -> Floats:
+        """Rows as points of the search; with no feature left, all are the same point."""
+        if not len(self._columns):
+            return np.zeros((len(design), 1))
+        with np.errstate(over="ignore"):
+            points = (design[:, self._columns] - self._middle) / (self._scale * self._extent)
+        return points.clip(-_FAR, _FAR, out=points)
+
+    def _average(self, design: Floats) -> Floats:
+        return self.voters_.average(self._place(design), self.k_)
+
+    def _lattice_average(self, lattice: Lattice) -> Floats:
+        return lattice_average(self.voters_, lattice.mapped(self._place), self.k_)
+
+    def _sweep(self, where: Floats | Lattice, ks: Any) -> tuple[Floats, Floats]:
+        for k in ks:
+            K.check(k)
+        if not len(ks):
+            raise InputError("Give at least one value of K.")
+        capped = np.minimum(np.asarray(ks, dtype=int), len(self._outputs))
+        if isinstance(where, Lattice):
+            voters, lattice = flattened(self.voters_, where.mapped(self._place))
+            return voters.sweep(lattice.points(), capped)
+        return self.voters_.sweep(self._place(where), capped)
+
+    def _neighbours(self, point: Floats) -> tuple[pd.DataFrame, Reach]:
+        """The voting rows, nearest first, with their position, distance and vote."""
+        voters = self.voters_
+        ((_, distances, found, kth),) = voters.nearest(self._place(point), self.k_)
+        votes = voters.share(distances, voters.counts[found], kth, self.k_) / voters.counts[found]
+        place = np.full(len(voters.counts), -1)
+        voting = np.flatnonzero(votes[:, 0])
+        place[found[voting, 0]] = voting
+        rows = np.flatnonzero(place[self._voter_of_row] >= 0)
+        rows = rows[np.argsort(place[self._voter_of_row[rows]], kind="stable")]
+        at = place[self._voter_of_row[rows]]
+        table = pd.DataFrame(
+            {"position": rows, "distance": distances[at, 0] * self._extent, "vote": votes[at, 0]},
+            index=self.rows_[rows].rename("row"),
+        )
+        radii = self._scale * self._extent * kth[0]
+        return table, Reach(
+            rows[:_LISTED], dict(zip(self.terms_.names, radii, strict=False)), self.power_
+        )
+
+    def _listing(self, neighbours: pd.DataFrame, name: str, targets: Any) -> pd.DataFrame:
+        listing = neighbours[["distance", "vote"]].copy()
+        listing.insert(0, name, targets)
+        return listing.head(_LISTED)
+
+    def _distance_formula(self) -> str:
+        gap = r"\frac{x_j - z_j}{s_j}" if self.standardize else "x_j - z_j"
+        size = rf"\left|{gap}\right|"
+        known = {
+            1: rf"\sum_j {size}",
+            2: rf"\sqrt{{\sum_j \left({gap}\right)^2}}",
+            math.inf: rf"\max_j {size}",
+        }
+        power = f"{self.power_:g}"
+        general = rf"\left(\sum_j {size}^{{{power}}}\right)^{{1/{power}}}"
+        return r"d(x, z) = \textstyle " + known.get(self.power_, general)
+
+    def _sharing_remark(self, neighbours: pd.DataFrame) -> str:
+        units = "standard deviations" if self.standardize else "the data's raw units"
+        remark = f"Distances are in {units}."
+        if len(shared := neighbours[neighbours["vote"] < 1]):
+            remark += (
+                f" Rows {listed(shared.index)} tie at distance {plain(shared['distance'].iloc[0])}"
+                f" and share the last {counted(round(shared['vote'].sum()), 'vote')} equally."
+            )
+        if len(neighbours) > _LISTED:
+            remark += f" The nearest {_LISTED} of {len(neighbours):,} voting rows are listed."
+        return remark
+
+    def summary(self) -> list[Section]:
+        rows = counted(len(self._outputs), "training row")
+        text = f"The model is the {rows} themselves; the nearest {self.k_:,} decide. "
+        text += (
+            "Each difference is divided by the feature's standard deviation."
+            if self.standardize
+            else "Differences are in raw units, so the feature with the largest spread dominates."
+        )
+        scales = {"mean": self.terms_.centre, "standard deviation s": self.terms_.spread}
+        title = "Standardized distances" if self.standardize else "Raw distances"
+        return [Section(title, pd.DataFrame(scales, index=self.terms_.names), text)]

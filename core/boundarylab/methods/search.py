@@ -1,0 +1,117 @@
+"""Candidates for the nearest points under any Minkowski power, without overflow."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
+
+from boundarylab.arrays import Floats, Ints
+
+_SAFE_POWER = 8  # above it a power of a difference may leave a float's range
+_TREE_DIMENSIONS = 10  # above them a tree visits nearly every point
+_SCAN_CELLS = 1_000_000
+
+
+def minkowski(differences: Floats, power: float) -> Floats:
+    """The norm along the first axis of `differences`, which is overwritten."""
+    if power == 2:
+        return np.sqrt(np.einsum("i...,i...->...", differences, differences))
+    sizes = np.abs(differences, out=differences)
+    if power == 1:
+        return sizes.sum(axis=0)
+    if power <= _SAFE_POWER:
+        return np.power(sizes, power, out=sizes).sum(axis=0) ** (1 / power)
+    largest: Floats = sizes.max(axis=0)
+    if np.isinf(power):
+        return largest
+    sizes /= np.where(largest > 0, largest, 1)
+    return largest * np.power(sizes, power, out=sizes).sum(axis=0) ** (1 / power)
+
+
+class Search:
+    """Finds near `points` (points, dimensions), whose coordinates are of the order of 1."""
+
+    def __init__(self, points: Floats, power: float) -> None:
+        self.points, self.power = np.ascontiguousarray(points), power
+        # No distance is below Chebyshev's, so it can shortlist for any larger power.
+        self._shortlist_power = power if power <= _SAFE_POWER else np.inf
+
+    def candidates(self, queries: Floats, count: int) -> tuple[Floats, Ints, Floats]:
+        """Sorted distances and positions (count, queries), and each query's horizon.
+
+        Every point nearer than the horizon is among the candidates.
+        """
+        count = min(count, len(self.points))
+        # One scan is cheaper than building a tree for a handful of queries.
+        scan = self.points.shape[1] > _TREE_DIMENSIONS or len(queries) < 4
+        if scan:
+            found, horizon = self._scan(queries, count)
+        else:
+            workers = -1 if len(queries) * count > 8000 else 1
+            answer = self._tree.query(queries, count, p=self._shortlist_power, workers=workers)
+            distances, found = (part.reshape(-1, count).T.copy() for part in answer)
+            horizon = distances[-1]
+        if scan or self._shortlist_power != self.power:
+            differences = self.points.take(found, axis=0) - queries
+            distances = minkowski(np.moveaxis(differences, -1, 0), self.power)
+            order = distances.argsort(axis=0)
+            distances = np.take_along_axis(distances, order, 0)
+            found = np.take_along_axis(found, order, 0)
+        if count == len(self.points):
+            horizon = np.full(len(queries), np.inf)
+        return distances, found, horizon
+
+    @cached_property
+    def _tree(self) -> KDTree:
+        return KDTree(self.points, leafsize=24, balanced_tree=False)
+
+    @cached_property
+    def _expanded(self) -> Floats:
+        """|p − q|² = |p|² − 2 p·q + |q|², with both squares shaved by the rounding error."""
+        points = self.points.astype(np.float32)
+        return np.column_stack([-2 * points, self._shaved_squares(points)]).T.copy()
+
+    def _shaved_squares(self, points: Floats) -> Floats:
+        error = 2 * (points.shape[1] + 4) * np.finfo(np.float32).eps
+        return np.einsum("ij,ij->i", points, points) * np.float32(1 - error)
+
+    def _scan(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
+        blocks = np.array_split(
+            queries, min(len(queries), -(-len(queries) * len(self.points) // _SCAN_CELLS))
+        )
+        if self.power == 2 or len(blocks) == 1:  # a matrix product has threads of its own
+            parts = [self._scan_block(block, count) for block in blocks]
+        else:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                parts = list(pool.map(lambda block: self._scan_block(block, count), blocks))
+        return np.vstack([found for found, _ in parts]).T, np.hstack([far for _, far in parts])
+
+    def _scan_block(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
+        if self.power != 2 or self.points.shape[1] <= _TREE_DIMENSIONS:
+            return _smallest(
+                cdist(queries, self.points, "minkowski", p=self._shortlist_power), count
+            )
+        single = np.column_stack([queries, np.ones(len(queries))]).astype(np.float32)
+        found, last = _smallest(single @ self._expanded, count)
+        return found, np.sqrt((last + self._shaved_squares(single[:, :-1])).clip(min=0))
+
+
+def _smallest(values: Floats, count: int) -> tuple[Ints, Floats]:
+    """The positions of each row's `count` smallest values, and the largest of those."""
+    rows, size = values.shape
+    depth = int(np.sqrt(size / count / 2))
+    if depth < 3:
+        found = values.argpartition(count - 1, axis=1)[:, :count]
+    else:
+        # They lie in the `count` groups with the smallest minima, which are quick to find.
+        width = size // depth
+        minima = values[:, : depth * width].reshape(rows, depth, width).min(axis=1)
+        groups = minima.argpartition(count - 1, axis=1)[:, :count, None]
+        leftover = np.tile(np.arange(depth * width, size), (rows, 1))
+        pool = np.hstack([(groups + width * np.arange(depth)).reshape(rows, -1), leftover])
+        best = np.take_along_axis(values, pool, 1).argpartition(count - 1, axis=1)[:, :count]
+        found = np.take_along_axis(pool, best, 1)
+    return found, np.take_along_axis(values, found, 1).max(axis=1)

@@ -1,0 +1,122 @@
+"""KNN on a grid, a tile at a time: the same answers as one search a point, with far fewer.
+
+No point of a tile is further than its radius r from the centre, so by the triangle inequality
+a row nearer to the centre than the K-th distance − 2r votes everywhere in the tile, and one
+beyond the K-th + 2r nowhere. Only the band between has to be ranked point by point.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from boundarylab.arrays import Floats, Ints
+from boundarylab.methods.lattice import Lattice
+from boundarylab.methods.neighbours import Voters
+from boundarylab.methods.search import Search, minkowski
+
+_SIDE = 4
+_BAND_WIDTHS = (2, 3, 4, 6, 8, 12, 16, 24, 32)
+_CELLS_AT_ONCE = 60_000  # keeps a band's arrays in the processor's cache
+_CANDIDATES_AT_ONCE = 2_000_000
+
+
+def lattice_average(voters: Voters, lattice: Lattice, k: int) -> Floats:
+    """`Voters.average` at every point: (outputs, up, across)."""
+    voters, lattice = flattened(voters, lattice)
+    height, width = lattice.shape
+    if min(height, width) < 8 * _SIDE:
+        return lattice.evaluate(lambda points: voters.average(points, k))
+    across, up = _strips(lattice.across), _strips(lattice.up)
+    blocks = np.array_split(up, min(len(up), len(up) * len(across) * k // _CANDIDATES_AT_ONCE + 1))
+    averages = np.concatenate([_tiles(voters, across, block, k) for block in blocks], axis=1)
+    return np.ascontiguousarray(averages[:, :height, :width])
+
+
+def flattened(voters: Voters, lattice: Lattice) -> tuple[Voters, Lattice]:
+    """The same distances in fewer dimensions: all that lies off the plane becomes one."""
+    points, power, corner = voters.search.points, voters.search.power, lattice.across[0]
+    steps = np.vstack([lattice.across - corner, lattice.up])
+    moving = np.asarray(steps.any(axis=0))
+    if points.shape[1] <= 3 or (moving.sum() + 1 >= len(moving) and power != 2):
+        return voters, lattice
+    if power == 2 and moving.sum() > 2:
+        _, strengths, turns = np.linalg.svd(steps, full_matrices=False)
+        basis = turns[strengths > 1e-11 * strengths[0]].T
+    else:
+        basis = np.eye(len(moving))[:, moving]
+    offsets = points - corner
+    on_plane = offsets @ basis
+    off_plane = minkowski((offsets - on_plane @ basis.T).T, power)
+    flat = np.pad(steps @ basis, ((0, 0), (0, 1)))
+    search = Search(np.column_stack([on_plane, off_plane]), power)
+    return replace(voters, search=search), Lattice(*np.split(flat, [len(lattice.across)]))
+
+
+def _strips(axis: Floats) -> Floats:
+    """(strips, _SIDE, dimensions), the last strip filled with the last point."""
+    padded = np.pad(axis, ((0, -len(axis) % _SIDE), (0, 0)), mode="edge")
+    return padded.reshape(-1, _SIDE, axis.shape[1])
+
+
+def _tiles(voters: Voters, across: Floats, up: Floats, k: int) -> Floats:
+    centres = Lattice(across.mean(axis=1), up.mean(axis=1))
+    rows, columns = np.divmod(np.arange(len(up) * len(across)), len(across))
+
+    def points_of(tiles: Ints) -> Floats:
+        """(dimensions, points of a tile, tiles)."""
+        points = up.T[:, :, None].take(rows[tiles], -1) + across.T[:, None].take(columns[tiles], -1)
+        return points.reshape(len(points), _SIDE**2, -1)
+
+    distances, found, horizon = voters.search.candidates(centres.points(), k + 6 + k // 3)
+    kth = voters.kth_distance(distances, found, k)
+    margin = 2 * _radius(across, up, voters.search.power) + 4 * voters.slack(kth)
+    sure, near = distances < kth - margin, distances <= kth + margin
+    first, last = sure.sum(axis=0), near.sum(axis=0)
+    sure_votes = voters.counts[found] * sure
+    left = k - sure_votes.sum(axis=0)
+    base = voters.tally(found, sure_votes)
+
+    # Where the whole band votes alike, its order does not matter.
+    leader = found[first, np.arange(len(first))]
+    kinds = voters.values if voters.width == 1 else voters.outputs
+    mixed = (near & ~sure & (kinds[found] != kinds[leader])).any(axis=0)
+    totals = np.empty((voters.width, _SIDE**2, len(kth)))
+    totals[:] = (base + voters.tally(leader[None], left[None]))[:, None] / k
+
+    widths = np.searchsorted(_BAND_WIDTHS, last - first)
+    known = (horizon > kth + margin) & (~mixed | (widths < len(_BAND_WIDTHS)))
+    for size, width in enumerate(_BAND_WIDTHS):
+        chosen = np.flatnonzero(known & mixed & (widths == size))
+        step = _CELLS_AT_ONCE // (width * _SIDE**2)
+        for tiles in (chosen[start : start + step] for start in range(0, len(chosen), step)):
+            places = first[tiles] + np.arange(width)[:, None]
+            band = found[np.minimum(places, last[tiles] - 1), tiles]
+            counts = voters.counts[band] * (places < last[tiles])
+            votes = _band_votes(voters, points_of(tiles), band, counts, left[tiles])
+            totals[:, :, tiles] = (base[:, None, tiles] + votes) / k
+    if len(tiles := np.flatnonzero(~known)):
+        points = points_of(tiles).T.reshape(-1, across.shape[2])
+        answers = voters.average(points, k).reshape(voters.width, len(tiles), -1)
+        totals[:, :, tiles] = answers.swapaxes(1, 2)
+    by_place = totals.reshape(-1, _SIDE, _SIDE, len(up), len(across)).transpose(0, 3, 1, 4, 2)
+    return by_place.reshape(-1, len(up) * _SIDE, len(across) * _SIDE)
+
+
+def _radius(across: Floats, up: Floats, power: float) -> float:
+    """A bound on the distance from any tile's centre to its points."""
+    reach = sum(np.abs(side - side.mean(axis=1)[:, None]).max(axis=(0, 1)) for side in (across, up))
+    return float(minkowski(np.array(reach)[:, None], power)[0])
+
+
+def _band_votes(voters: Voters, points: Floats, band: Ints, counts: Floats, left: Floats) -> Floats:
+    """(outputs, points of a tile, tiles): the last `left` votes, cast by `band` (width, tiles)."""
+    places = np.moveaxis(voters.search.points.take(band, axis=0), -1, 0)
+    distances = minkowski(places[:, :, None] - points[:, None], voters.search.power)
+    counts = counts[:, None]
+    # The K-th distance is the least that has enough rows within it.
+    small = counts.clip(max=left.max()).astype(np.min_scalar_type(int(left.max()) * len(band)))
+    within = np.zeros(distances.shape, dtype=small.dtype)
+    for distance, count in zip(distances, small, strict=True):
+        within += (distance <= distances) * count
+    kth = np.where(within >= left.astype(small.dtype), distances, np.inf).min(axis=0)
+    return voters.tally(band[:, None], voters.share(distances, counts, kth, left))

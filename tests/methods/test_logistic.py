@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.optimize import linprog
+from sklearn import linear_model
+
+import boundarylab as bl
+from tests.answers import blobs, cases, close, dataset
+
+
+@cases("logistic", "multinomial_logistic")
+def test_matches_r(case):
+    model, expected = bl.LogisticRegression().fit(*case.train), case.expected
+    assert model.separated_ == ("coefficients" not in expected)
+    if model.separated_:
+        assert "p" not in model.coefficient_table()
+        return
+    tables = [model.coefficient_table(code) for code in range(1, len(model.classes_))]
+    for ours, theirs in {"coefficient β": "coefficients", "standard error": "se", "z": "z"}.items():
+        close([table[ours] for table in tables], np.atleast_2d(expected[theirs]), 1e-6, 1e-9)
+    close([table["p"] for table in tables], np.atleast_2d(expected["p"]), 1e-4, 1e-300)
+    if "wald_ci95" in expected:
+        close(np.log(tables[0][["95% from", "95% to"]]), expected["wald_ci95"], 1e-6, 1e-9)
+    for name in {"log_likelihood", "deviance", "null_deviance", "aic", "bic"} & set(expected):
+        close(getattr(model, f"{name}_"), expected[name])
+    case.check_predictions(model, 1e-6, 1e-9)
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "how"), [("penguins", "species", "perfectly"), ("iris", "Species", "partly")]
+)
+def test_separation_is_named(name, target, how):
+    frame = dataset(name).dropna()
+    model = bl.LogisticRegression().fit(frame.select_dtypes(float), frame[target])
+    assert f"{how} separated" in model.notes_[0]
+    assert model.standard_errors_ is None
+
+
+def separable(X, codes):
+    """Linear programming: is there a direction that harms no row and helps some?"""
+    rows, picks = np.c_[np.ones(len(X)), X], np.eye(codes.max() + 1)
+    margins = np.array(
+        [
+            np.kron(picks[own] - other, row)
+            for row, own in zip(rows, codes, strict=True)
+            for other in picks
+        ]
+    )
+    return (
+        -linprog(-margins.sum(axis=0), -margins, np.zeros(len(margins)), bounds=(-1, 1)).fun > 1e-6
+    )
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 9999), st.integers(8, 30), st.integers(2, 3), st.booleans())
+def test_separation_agrees_with_linear_programming(seed, rows, classes, whole):
+    X, y = blobs(seed, rows, classes=classes, whole=whole)
+    codes = np.unique(y, return_inverse=True)[1]
+    assert bl.LogisticRegression().fit(X, y).separated_ == separable(X.to_numpy(), codes)
+
+
+@pytest.mark.parametrize(("classes", "rows", "penalty"), [(2, 90, 3), (4, 90, 3), (3, 40_000, 0)])
+def test_ridge_and_large_fits_match_scikit_learn(classes, rows, penalty):
+    X, y = blobs(0, rows, classes=classes)
+    standard = (X - X.mean()) / X.std()
+    strength = 1 / penalty if penalty else np.inf
+    peer = linear_model.LogisticRegression(C=strength, solver="newton-cholesky", tol=1e-12)
+    ours = bl.LogisticRegression(penalty).fit(X, y).predict_proba(X)
+    close(ours, peer.fit(standard, y).predict_proba(standard), 1e-6, 1e-9)
