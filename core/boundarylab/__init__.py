@@ -1,5 +1,27 @@
 """Boundary Lab: classifiers, their decision maps and their arithmetic."""
 
+from boundarylab.data import read_table
 from boundarylab.errors import InputError
+from boundarylab.figures import figure
+from boundarylab.maps.grids import decision_map
+from boundarylab.methods.fisher import Fisher
+from boundarylab.methods.knn import KNN
+from boundarylab.methods.knn_regression import KNNRegressor
+from boundarylab.methods.lda import LDA
+from boundarylab.methods.logistic import LogisticRegression
+from boundarylab.methods.naive_bayes import NaiveBayes
+from boundarylab.methods.qda import QDA
 
-__all__ = ["InputError"]
+__all__ = [
+    "KNN",
+    "LDA",
+    "QDA",
+    "Fisher",
+    "InputError",
+    "KNNRegressor",
+    "LogisticRegression",
+    "NaiveBayes",
+    "decision_map",
+    "figure",
+    "read_table",
+]

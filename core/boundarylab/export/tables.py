@@ -1,0 +1,67 @@
+"""Small tables as HTML, for the pages and the report. All text is escaped here."""
+
+from html import escape
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from boundarylab.digits import plain
+from boundarylab.evaluation.scores import ClassScores
+from boundarylab.figures.style import class_colour
+
+MOST_ROWS, MOST_COLUMNS = 200, 52
+
+
+def cell_text(value: Any, digits: int = 4) -> str:
+    if isinstance(value, bool | np.bool_) or not isinstance(value, Real):
+        return "" if value is None else str(value)
+    return str(value) if isinstance(value, Integral) else plain(float(value), digits)
+
+
+def table_html(frame: pd.DataFrame, digits: int = 4) -> str:
+    """NaN reads "undefined". A table too large to read is cut, and says so."""
+    shown = frame.iloc[:MOST_ROWS, :MOST_COLUMNS]
+    rows = [
+        [f"<td>{escape(cell_text(value, digits))}</td>" for value in row]
+        for row in shown.itertuples(index=False)
+    ]
+    table = _table(shown.index.name or "", shown.columns, shown.index, rows)
+    if shown.shape != frame.shape:
+        table += "<p class='bl-small'>The first {:,} × {:,} of {:,} × {:,} cells.</p>".format(
+            *shown.shape, *frame.shape
+        )
+    return table
+
+
+def confusion_html(scores: ClassScores) -> str:
+    """True classes as rows, with recall beside and precision below."""
+
+    def percent(share: float) -> str:
+        return f"<td class='bl-margin'>{'undefined' if np.isnan(share) else f'{share:.1%}'}</td>"
+
+    rows = []
+    for true, counts in enumerate(scores.confusion):
+        cells = []
+        for said, count in enumerate(counts):
+            depth = 0.5 * (count / max(counts.sum(), 1)) ** 0.5
+            tint = class_colour(true, depth) if said == true else f"rgba(214,36,110,{depth})"
+            cells.append(f"<td class='bl-count' style='background:{tint}'>{count}</td>")
+        rows.append([*cells, percent(scores.recall[true])])
+    rows.append([*map(percent, scores.precision), "<td></td>"])
+    labels = list(scores.classes)
+    corner = "true ↓  predicted →"
+    return _table(corner, [*labels, "recall"], [*labels, "precision"], rows, "bl-confusion")
+
+
+def _table(corner: object, columns: Any, index: Any, rows: list[list[str]], kind: str = "") -> str:
+    head = "".join(f"<th scope='col'>{escape(str(name))}</th>" for name in [corner, *columns])
+    body = "".join(
+        f"<tr><th scope='row'>{escape(str(name))}</th>{''.join(cells)}</tr>"
+        for name, cells in zip(index, rows, strict=True)
+    )
+    return (
+        f"<div class='bl-table {kind}' tabindex='0'><table>"
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )

@@ -1,0 +1,81 @@
+"""The picture of one map, or of several: side by side, or overlaid."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from boundarylab.digits import plain
+from boundarylab.errors import InputError
+from boundarylab.figures.curves import curve_panels
+from boundarylab.figures.panels import Sheet
+from boundarylab.figures.points import Probe
+from boundarylab.figures.regions import draw_regions, region_panels
+from boundarylab.figures.style import MODEL_COLOURS, Picture, Trace, literal, picture
+from boundarylab.maps.grids import DecisionMap, Grid
+
+
+@picture.register(Grid)
+def _one_map(grid: Grid, **options: Any) -> Picture:
+    return map_picture({"": grid}, **options)
+
+
+@picture.register(dict)
+def map_picture(
+    maps: Mapping[str, Any],
+    *,
+    overlay: bool = False,
+    probe: Probe | None = None,
+    log_odds: bool = False,
+    extra: Sequence[Trace] = (),
+    note: str = "",
+    rows: bool = True,
+) -> Picture:
+    """Maps of the same plane, by title. `extra` marks go on every panel.
+
+    Without `rows` it holds only what changes with the model.
+    """
+    if not 0 < len(maps) <= len(MODEL_COLOURS) or not all(
+        isinstance(m, Grid) for m in maps.values()
+    ):
+        raise InputError(f"A figure takes from 1 to {len(MODEL_COLOURS)} maps, by title.")
+    sheet, grid = Sheet(), next(iter(maps.values()))
+    flat = len(grid.plane.axes) == 1
+    overlay = overlay and (flat or isinstance(grid, DecisionMap))  # surfaces hide each other
+    groups = [maps] if overlay else [{title: each} for title, each in maps.items()]
+    if flat:
+        panels = curve_panels(sheet, groups, probe, rows, log_odds)
+    else:
+        panels = region_panels(sheet, grid, len(groups))
+        for panel, group in zip(panels, groups, strict=True):
+            draw_regions(panel, group, probe, rows)
+    for panel, group in zip(panels, groups, strict=True):
+        panel.add(*extra)
+        if len(groups) > 1:
+            panel.title(_heading(group, probe))
+    drawn = sheet.picture(len(getattr(grid, "classes", ())))
+    if footnote := " ".join(filter(None, [note, caption(grid)])):
+        place = {"x": 0.005, "y": 0, "yanchor": "bottom", "pad": {"b": 5}}
+        drawn["layout"]["title"] = {"text": literal(footnote), "font": {"size": 13}, **place}
+        drawn["layout"]["margin"] = {**drawn["layout"]["margin"], "b": 72}
+    return drawn
+
+
+def caption(grid: Grid) -> str:
+    """What a reader must know about how the picture relates to the model and the data."""
+    sentences = [grid.plane.caption] if grid.plane.caption else []
+    if sentences and grid.plane.arrows() is None:
+        sentences[0] += "; rows fade with their distance from it"
+    if len(grid.rows.positions) < len(grid.rows.X):
+        drawn, total = len(grid.rows.positions), len(grid.rows.X)
+        sentences.append(f"A sample of {drawn:,} of the {total:,} rows is drawn; the fit uses all")
+    return " ".join(f"{sentence}." for sentence in sentences)
+
+
+def _heading(group: Mapping[str, Any], probe: Probe | None) -> str:
+    ((title, grid),) = group.items()
+    if not probe or title not in probe.explanations:
+        return title
+    explanation = probe.explanations[title]
+    if isinstance(grid, DecisionMap):
+        winner = explanation.winner
+        return f"{title} · {grid.classes[winner]} {explanation.result[winner]:.3f}"
+    return f"{title} · {plain(explanation.result[0])}"

@@ -1,0 +1,116 @@
+"""A sheet of linked panels, and the few kinds of mark that go on them.
+
+Marks that change with the model are `live`: the dashboard repaints those alone, and leaves the
+axes and the rows as they are. Images and annotations are always live.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from boundarylab.arrays import Floats
+from boundarylab.figures.style import INK, PAPER, Picture, Trace, axis_layout, base_layout, literal
+from boundarylab.maps.planes import Axis, Span
+
+_LONGEST_LEGEND_ROW = 8  # classes
+
+
+def line(points: Floats, colour: str = INK, width: float = 1.6, **more: Any) -> Trace:
+    style = {"color": colour, "width": width, "dash": more.pop("dash", "solid")}
+    return _live(points, mode="lines", line=style, **more)
+
+
+def markers(points: Floats, symbol: str, size: float, colour: str = INK, **more: Any) -> Trace:
+    """Live markers can be a circle, circle-open, cross or circle-cross."""
+    outline = {"color": more.pop("outline", PAPER), "width": more.pop("width", 1.2)}
+    style = {"symbol": symbol, "size": size, "color": colour, "line": outline}
+    return _live(points, mode="markers", marker=style, **more)
+
+
+def labels(points: Floats, texts: Any, position: str = "middle center", **more: Any) -> Trace:
+    words = [literal(text) for text in texts]
+    font = {"color": INK, "size": 13}
+    return _live(points, mode="text", text=words, textposition=position, textfont=font, **more)
+
+
+def _live(points: Floats, name: str | None = None, **more: Any) -> Trace:
+    x, y = np.asarray(points, dtype=float).reshape(-1, 2).T
+    legend = {"showlegend": False} if name is None else {"name": literal(name), "showlegend": True}
+    return {
+        "type": "scatter",
+        "x": x,
+        "y": y,
+        "meta": "live",
+        "hoverinfo": "skip",
+        **legend,
+        **more,
+    }
+
+
+def feature_axis(axis: Axis, span: Span, titled: bool = True) -> dict[str, Any]:
+    layout = axis_layout(axis.title if titled else "", range=list(span), showgrid=False)
+    if axis.levels:
+        layout["tickvals"] = list(range(len(axis.levels)))
+        layout["ticktext"] = [literal(level) for level in axis.levels]
+    return {**layout, "type": "linear", "showticklabels": titled}
+
+
+@dataclass
+class Panel:
+    sheet: "Sheet"
+    x: str  # plotly's names for its axes
+    y: str
+
+    def add(self, *traces: Trace) -> None:
+        for trace in traces:
+            # Each name stands in the legend once, however many panels have it.
+            listed = trace.get("showlegend", False) and trace["name"] not in self.sheet.listed
+            if listed:
+                self.sheet.listed.add(trace["name"])
+            self.sheet.data.append(
+                {**trace, "xaxis": self.x, "yaxis": self.y, "showlegend": listed}
+            )
+
+    def shade(self, image: dict[str, Any]) -> None:
+        self.sheet.layout["images"].append({**image, "xref": self.x, "yref": self.y})
+
+    def title(self, text: str) -> None:
+        place = {"x": 0, "y": 1, "xref": f"{self.x} domain", "yref": f"{self.y} domain"}
+        anchors = {"xanchor": "left", "yanchor": "bottom", "showarrow": False}
+        self.sheet.layout["annotations"].append({"text": literal(text), **place, **anchors})
+
+
+@dataclass
+class Sheet:
+    """Panels share their x span, and their y span unless it is `fixedrange`."""
+
+    data: list[Trace] = field(default_factory=list)
+    layout: dict[str, Any] = field(default_factory=lambda: base_layout(images=[], annotations=[]))
+    listed: set[str] = field(default_factory=set)
+    panels: list[Panel] = field(default_factory=list)
+
+    def panel(self, x: dict[str, Any], y: dict[str, Any], across: Span, up: Span) -> Panel:
+        suffix = str(len(self.panels) + 1) if self.panels else ""
+        self.layout[f"xaxis{suffix}"] = {**x, "domain": list(across), "anchor": f"y{suffix}"}
+        self.layout[f"yaxis{suffix}"] = {**y, "domain": list(up), "anchor": f"x{suffix}"}
+        if suffix:
+            self.layout[f"xaxis{suffix}"]["matches"] = "x"
+            if not y.get("fixedrange"):
+                self.layout[f"yaxis{suffix}"]["matches"] = "y"
+        self.panels.append(Panel(self, f"x{suffix}", f"y{suffix}"))
+        return self.panels[-1]
+
+    def picture(self, classes: int = 0) -> Picture:
+        layout = {**self.layout, "legend": {**self.layout["legend"], "itemsizing": "constant"}}
+        if layout["annotations"]:
+            layout["margin"] = {**layout["margin"], "t": 58}
+        if classes > _LONGEST_LEGEND_ROW:
+            layout["legend"] = {"itemsizing": "constant", "font": {"size": 12}}
+        return {"data": self.data, "layout": layout}
+
+
+def shares(count: int, gap: float) -> list[Span]:
+    """[0, 1] cut into `count` equal parts with `gap` between them."""
+    size = (1 - gap * (count - 1)) / count
+    return [(at * (size + gap), min(at * (size + gap) + size, 1)) for at in range(count)]

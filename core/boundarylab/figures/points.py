@@ -1,0 +1,141 @@
+"""The data's own rows on a map, and the probe among them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from boundarylab.arrays import Floats
+from boundarylab.figures.panels import line, markers
+from boundarylab.figures.shading import VALUE_SCALE
+from boundarylab.figures.style import INK, MUTED, PAPER, Trace, class_colour, class_symbol, literal
+from boundarylab.maps.grids import DecisionMap, Grid, ValueMap
+from boundarylab.maps.outlines import ball, joined
+from boundarylab.maps.planes import Point
+from boundarylab.methods.account import Explanation
+
+_GOLDEN = (5**0.5 - 1) / 2
+
+
+@dataclass(frozen=True)
+class Probe:
+    point: Point
+    explanations: dict[str, Explanation]  # by the title of the map
+
+
+def scatter(positions: Any, turn: int = 0) -> Floats:
+    """An even spread over [−½, ½] that gives each row the same place every time."""
+    return (np.asarray(positions) * (_GOLDEN, 2**0.5)[turn]) % 1 - 0.5
+
+
+def places(grid: Grid, positions: Any = None) -> Floats:
+    """(rows, axes) of the drawn rows, or of those at `positions`; spread out within a band."""
+    frame = grid.rows.frame if positions is None else grid.rows.X.iloc[positions]
+    positions = grid.rows.positions if positions is None else positions
+    found = grid.plane.coordinates(frame)
+    for turn, axis in enumerate(grid.plane.axes):
+        if axis.levels:
+            found[:, turn] += 0.7 * scatter(positions, turn)
+    return found
+
+
+def marker_size(grid: Grid) -> float:
+    return float(np.interp(len(grid.rows.positions), [50, 400, 2000], [10, 7.5, 5]))
+
+
+def row_traces(grid: Grid, points: Floats) -> Iterator[Trace]:
+    """One trace a class, the commonest at the back; or one for a regression."""
+    truth, remoteness = grid.rows.truth, grid.plane.remoteness(grid.rows.frame)
+    opacity = None if remoteness is None else (0.14 + 0.86 * np.exp(-(remoteness**2))).round(2)
+    numbers = grid.rows.frame.index
+
+    def trace(name: object, chosen: Any, style: dict[str, Any], **more: Any) -> Trace:
+        outline = {"color": PAPER, "width": 0.6}
+        marker = {"size": marker_size(grid), "line": outline, **style}
+        marker["opacity"] = 0.92 if opacity is None else opacity[chosen]
+        return {
+            "type": "scatter",
+            "mode": "markers",
+            "name": literal(name),
+            "x": points[chosen, 0],
+            "y": points[chosen, 1],
+            "text": [literal(number) for number in numbers[chosen]],
+            "customdata": grid.rows.positions[chosen],
+            "hovertemplate": "Row %{text}",
+            "marker": marker,
+            "showlegend": True,
+            **more,
+        }
+
+    everything = np.ones(len(points), dtype=bool)
+    if truth is None:
+        yield trace("Rows", everything, {"color": MUTED})
+    if isinstance(grid, DecisionMap):
+        codes = np.full(len(points), -2) if truth is None else truth
+        counts = np.bincount(codes[codes >= 0], minlength=len(grid.classes))
+        for code in np.argsort(-counts, kind="stable").tolist():
+            style = {"color": class_colour(code), "symbol": class_symbol(code)}
+            own = trace(grid.classes[code], codes == code, style, legendrank=code + 1)
+            # plotly drops an empty trace from the legend.
+            yield own if counts[code] else own | {"x": [None], "y": [None], "marker": style}
+        if (codes == -1).any():
+            yield trace("Other class", codes == -1, {"color": MUTED})
+    elif isinstance(grid, ValueMap) and truth is not None:
+        flat = len(grid.plane.axes) == 1
+        yield trace("Rows", everything, {"color": class_colour(0)} if flat else _by_value(grid))
+
+
+def value_range(grid: ValueMap) -> tuple[float, float]:
+    values = grid.predicted if grid.rows.all_truth is None else grid.rows.all_truth
+    return float(values.min()), float(values.max())
+
+
+def target_name(grid: Grid) -> str:
+    return str(getattr(grid.rows.all_truth, "name", None) or "target")
+
+
+def _by_value(grid: ValueMap) -> dict[str, Any]:
+    low, high = value_range(grid)
+    steps = np.linspace(0, 1, len(VALUE_SCALE)).tolist()
+    title = {"text": literal(target_name(grid)), "side": "right"}
+    return {
+        "color": grid.rows.truth,
+        "cmin": low,
+        "cmax": high,
+        "colorscale": [[at, f"rgb{rgb}"] for at, rgb in zip(steps, VALUE_SCALE, strict=True)],
+        "colorbar": {"title": title, "thickness": 12, "outlinewidth": 0},
+    }
+
+
+def rings(grid: Grid, points: Floats, name: str) -> Trace:
+    size = marker_size(grid)
+    return markers(points, "circle-open", size * 1.9, INK, name=name, width=size / 6.5)
+
+
+def misclassified(grid: DecisionMap, points: Floats) -> list[Trace]:
+    if grid.rows.truth is None:
+        return []
+    return [rings(grid, points[grid.verdicts != grid.rows.truth], "Misclassified")]
+
+
+def probe_place(grid: Grid, probe: Probe) -> Floats:
+    return grid.plane.coordinates(pd.DataFrame([probe.point]))[0]
+
+
+def probe_marker(place: Any) -> Trace:
+    return markers(place, "circle-cross", 17, PAPER, outline=INK, width=2, meta="probe")
+
+
+def neighbour_traces(grid: Grid, centre: Floats, explanation: Explanation | None) -> list[Trace]:
+    """Spokes to the probe's neighbours, and the distance's own ball around them."""
+    if explanation is None or explanation.reach is None:
+        return []
+    ends = places(grid, explanation.reach.rows)
+    around = ball(grid, centre, explanation.reach)
+    fill = {"fill": "toself", "fillcolor": "rgba(133,139,155,0.12)"}
+    return [
+        line(around, width=1.4, dash="dot", meta="near", **fill),
+        line(joined(np.array([centre, end]) for end in ends), width=1, meta="near"),
+    ]

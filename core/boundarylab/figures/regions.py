@@ -1,0 +1,94 @@
+"""Maps with two axes: regions or a surface, boundaries, class shapes and feature arrows."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from boundarylab.figures import points, shading
+from boundarylab.figures.panels import Panel, Sheet, feature_axis, labels, line, markers, shares
+from boundarylab.figures.style import INK, MODEL_COLOURS, MODEL_DASHES, MUTED, Trace, class_colour
+from boundarylab.maps.grids import DecisionMap, Grid
+from boundarylab.maps.outlines import boundaries, class_shapes, joined, region_centres
+
+_MOST_ARROWS = 6
+_CLASSES_TOLD_BY_COLOUR = 6  # with more, each region also carries its name
+
+
+def region_panels(sheet: Sheet, grid: Grid, count: int) -> list[Panel]:
+    columns = 2 if count == 4 else min(count, 3)
+    across, up = shares(columns, 0.025), shares(-(-count // columns), 0.08)[::-1]
+    panels = []
+    for at in range(count):
+        row, column = divmod(at, columns)
+        x = feature_axis(grid.plane.axes[0], grid.view[0], titled=at + columns >= count)
+        y = feature_axis(grid.plane.axes[1], grid.view[1], titled=column == 0)
+        if count > columns and not x["showticklabels"]:
+            x["ticks"] = ""
+        panels.append(sheet.panel(x, y, across[column], up[row]))
+    return panels
+
+
+def draw_regions(
+    panel: Panel, maps: Mapping[str, Any], probe: points.Probe | None, rows: bool
+) -> None:
+    """One model's map, or several models' boundaries over where they disagree."""
+    (title, grid), *others = maps.items()
+    places = points.places(grid)
+    if rows:
+        panel.add(*points.row_traces(grid, places))
+    if others:
+        panel.shade(shading.dispute_shading(list(maps.values())))
+        for at, (name, each) in enumerate(maps.items()):
+            style: dict[str, Any] = {"dash": MODEL_DASHES[at], "name": name}
+            panel.add(line(boundaries(each), MODEL_COLOURS[at], 2.2, **style))
+        disputed = np.any([other.verdicts != grid.verdicts for _, other in others], axis=0)
+        panel.add(points.rings(grid, places[disputed], "Disputed row"))
+        key = "rgba({},{},{},0.4)".format(*shading.DISPUTED)
+        panel.add(markers(np.full(2, np.nan), "square", 12, key, name="Models disagree"))
+    elif isinstance(grid, DecisionMap):
+        panel.shade(shading.posterior_shading(grid))
+        panel.add(*_shapes(grid), line(boundaries(grid)), *points.misclassified(grid, places))
+        if len(grid.classes) > _CLASSES_TOLD_BY_COLOUR:
+            centres = region_centres(grid)
+            panel.add(labels(np.array([*centres.values()]), grid.classes[list(centres)]))
+    else:
+        panel.shade(shading.value_shading(grid, *points.value_range(grid)))
+    panel.add(*_arrows(grid))
+    if probe:
+        centre = points.probe_place(grid, probe)
+        explanation = None if others else probe.explanations.get(title)
+        panel.add(*points.neighbour_traces(grid, centre, explanation), points.probe_marker(centre))
+
+
+def _shapes(grid: DecisionMap) -> Iterator[Trace]:
+    shapes = class_shapes(grid)
+    for code, (mean, outline) in enumerate(shapes):
+        yield line(outline, class_colour(code), 1.6, dash="dash")
+        yield markers(mean, "cross", 15, class_colour(code), outline=INK)
+    if shapes:
+        yield markers(np.full(2, np.nan), "cross", 12, MUTED, name="Mean and 95% ellipse")
+
+
+def _arrows(grid: Grid) -> Iterator[Trace]:
+    """Each feature's correlations with the axes, drawn from the average row."""
+    if (loadings := grid.plane.arrows()) is None:
+        return
+    strongest = loadings.iloc[np.argsort(-np.hypot(*loadings.to_numpy().T))[:_MOST_ARROWS]]
+    size = np.array([high - low for low, high in (axis.home for axis in grid.plane.axes)])
+    room = np.array([min(-low, high) for low, high in (axis.home for axis in grid.plane.axes)])
+    tips = 0.7 * (room / size).min() * strongest.to_numpy()  # as shares of the picture
+    heading = np.arctan2(tips[:, 1], tips[:, 0])
+    barbs = [
+        tips - 0.018 * np.column_stack([np.cos(heading + turn), np.sin(heading + turn)])
+        for turn in (0.4, -0.4)
+    ]
+    strokes = np.stack([0 * tips, tips, barbs[0], tips, barbs[1]], axis=1) * size
+    yield line(joined(strokes), width=1.2)
+    # Correlated features point the same way, so their names are stacked.
+    spots = tips.copy()
+    for side, position in ((tips[:, 0] >= 0, "middle right"), (tips[:, 0] < 0, "middle left")):
+        order = np.flatnonzero(side)[np.argsort(tips[side, 1])]
+        steps = 0.036 * np.arange(len(order))
+        spots[order, 1] = np.maximum.accumulate(tips[order, 1] - steps) + steps
+        yield labels(spots[side] * size, strongest.index[side], position)

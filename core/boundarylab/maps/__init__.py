@@ -1,0 +1,1 @@
+"""Planes through feature space, predictions on their grids, and boundary lines."""
