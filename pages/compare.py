@@ -1,0 +1,40 @@
+"""Compare: two to six models on one plane, side by side or overlaid."""
+
+import streamlit as st
+
+from ui import comparison, controls, dataset, results, show, views
+from ui.board import Board
+
+problem = dataset.problem()
+
+with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="lineup"):
+    slots = comparison.choose_models(problem)
+    st.space("stretch")
+    layouts = {"side": "Side by side", "overlay": "Overlay"}
+    overlay = (
+        controls.segments("Layout", "layout", layouts, label_visibility="collapsed") == "overlay"
+    )
+
+board = Board.of_slots(slots, views.choose(problem))
+with st.container():
+    show.notes(board.notes())
+board.show("compare map", overlay=overlay)
+
+with st.container(horizontal=True, gap="large"):
+    with st.container(width=320, gap="xsmall"):
+        show.heading("Probe")
+        views.probe_boxes(board.view, board.features, board.probe.point)
+    with st.container(width="content", gap="xsmall"):
+        show.heading("At the probe")
+        comparison.at_probe(board)
+
+show.heading("On the training rows")
+with st.container(horizontal=True, gap="large"):
+    for title in board.models:
+        with st.container(width=440, gap="xsmall"):
+            show.subheading(title)
+            results.training_fit(board, title)
+
+if not problem.regression:
+    show.heading("Disputed rows")
+    comparison.disputed_rows(board)

@@ -1,0 +1,16 @@
+"""The pages, in the order of the menu."""
+
+from pathlib import Path
+
+import streamlit as st
+
+_FOLDER = Path(__file__).parents[1] / "pages"
+_NAMES = ("explore", "compare", "features", "evaluate", "predict", "simulate", "lessons", "data")
+
+
+def page(name: str) -> st.Page:
+    return st.Page(_FOLDER / f"{name}.py", title=name.title(), default=name == _NAMES[0])
+
+
+def pages() -> dict[str, st.Page]:
+    return {name: page(name) for name in _NAMES if (_FOLDER / f"{name}.py").exists()}

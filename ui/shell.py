@@ -1,0 +1,31 @@
+"""The frame of every page: navigation, the sidebar, messages and the link."""
+
+import streamlit as st
+
+from ui import assets, settings, show, sidebar
+from ui.navigation import pages
+
+st.set_page_config(
+    "Boundary Lab", str(assets.STATIC / "mark.svg"), "wide", initial_sidebar_state=270
+)
+st.logo(str(assets.STATIC / "logo.svg"), icon_image=str(assets.STATIC / "mark.svg"), size="large")
+st.html(assets.STATIC / "style.css")
+all_pages = pages()
+page = st.navigation(list(all_pages.values()), position="top")
+
+with st.sidebar:
+    uploaded = sidebar.draw()
+if uploaded:
+    st.switch_page(page if page is all_pages["compare"] else all_pages["explore"])
+
+messages = st.empty()
+with show.refusals():
+    page.run()
+
+if settings.complaints():
+    with messages.container(horizontal=True, vertical_alignment="center", wrap=False):
+        show.refusal("\n".join(settings.complaints()))
+        st.button("Dismiss", on_click=settings.complaints().clear)
+# Browsers limit how often the address may change, so it waits for the end of a drag.
+if not st.session_state.pop("dragging", False):
+    settings.publish()

@@ -1,0 +1,60 @@
+// Small helpers for building elements. Text always goes in as text.
+
+export function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+// One long-lived object for each mounted component, which later reruns update.
+export function mounted(component, Kind) {
+  const host = component.parentElement;
+  if (!host.boundarylab?.root.isConnected) {
+    host.boundarylab = new Kind();
+    host.append(host.boundarylab.root);
+  }
+  return host.boundarylab;
+}
+
+// Listens on the window for as long as `root` is on the page.
+export function listen(root, type, handle) {
+  const listener = (event) =>
+    root.isConnected ? handle(event) : window.removeEventListener(type, listener);
+  window.addEventListener(type, listener);
+}
+
+export function announce(type, detail) {
+  window.dispatchEvent(new CustomEvent(type, { detail }));
+}
+
+// Every report differs from the last, so that Streamlit never takes it for a repeat.
+let reports = 0;
+export function stamped(report) {
+  return { ...report, stamp: `${Date.now()}-${reports++}` };
+}
+
+// Sends only the latest of many quick values, each after the last one's map was painted.
+// Sent faster, each would cancel the run before it and nothing would ever be painted.
+export class Pacer {
+  constructor(root) {
+    listen(root, "boundarylab:painted", () => this.release());
+  }
+
+  offer(send) {
+    this.waiting = send;
+    if (!this.timer) this.release();
+  }
+
+  release() {
+    const send = this.waiting;
+    this.cancel();
+    if (!send) return;
+    this.timer = setTimeout(() => this.release(), document.querySelector(".bl-map") ? 1500 : 200);
+    send();
+  }
+
+  cancel() {
+    clearTimeout(this.timer);
+    this.timer = this.waiting = null;
+  }
+}

@@ -1,0 +1,193 @@
+// The map. plotly draws the axes, the legend and the rows; `Layers` paints what the model changes.
+import { announce, element, listen, mounted, stamped } from "./dom.js";
+import { isLive, Layers, prepared } from "./layers.js";
+import { button, CONFIG, numbers, Plotly, saveButtons, themed, themeOf, unescaped, watch } from "./plotting.js";
+import { Pointer } from "./pointer.js";
+import { Readout } from "./readout.js";
+
+const HOW = "Map. Click, or use the arrow keys, to move the probe. Drag to pan; + and − zoom.";
+
+class DecisionMap {
+  constructor() {
+    this.plot = element("div", { className: "bl-plot" });
+    this.layers = new Layers(this.plot);
+    this.readout = new Readout();
+    const parts = [this.layers.under, this.plot, this.layers.over, this.readout.root];
+    this.stage = element("div", { className: "bl-stage", tabIndex: 0, role: "application", ariaLabel: HOW }, ...parts);
+    this.zoomTools = [
+      button("+", "Zoom in", () => this.zoomBy(0.5)),
+      button("−", "Zoom out", () => this.zoomBy(2)),
+      button("Reset", "Show all the data", () => this.zoomTo(null)),
+    ];
+    const saving = saveButtons(this.plot, () => this.zoomed(this.data.picture));
+    const tools = element("div", { className: "bl-tools" }, ...this.zoomTools, ...saving);
+    this.root = element("div", { className: "bl-map" }, this.stage, tools);
+    this.pointer = new Pointer(this);
+    this.queue = Promise.resolve();
+    this.paints = 0;
+    watch(this.root, () => this.enqueue(() => this.refit()));
+    listen(this.root, "boundarylab:approach", ({ detail }) => this.wantFrames(detail));
+    listen(this.root, "boundarylab:scrub", ({ detail }) => this.scrub(detail));
+    listen(this.root, "boundarylab:settle", () => (this.scrubbing = false));
+  }
+
+  // Steps run one at a time, since each may wait for plotly or for an image.
+  enqueue(step) {
+    this.queue = this.queue.then(step).catch(reportError);
+  }
+
+  update(component) {
+    this.component = component;
+    this.root.style.height = component.data.height;
+    this.enqueue(() => this.component === component && this.receive(component.data));
+  }
+
+  async receive(data) {
+    const live = await prepared(data.picture);
+    // Until Python has answered the latest zoom, the browser's own view is the newer one.
+    const behind = this.zoomStamp && this.zoomStamp !== data.answers?.stamp;
+    if (data.space !== this.data?.space || !(behind || this.panning)) this.spans = this.zoomStamp = null;
+    this.data = data;
+    this.root.dataset.zooms = data.zooms;
+    await this.drawBase();
+    const held = this.pointer.drag?.probe && this.probePlace();
+    if (!this.scrubbing) this.live = live;
+    if (held) this.placeProbe(held);
+    else this.paint();
+    announce("boundarylab:painted");
+    if (data.sweep?.frames) await this.keepFrames(data.sweep);
+  }
+
+  async refit() {
+    if (this.live && (await this.drawBase())) this.paint();
+  }
+
+  // The picture with the browser's own zoom in place of Python's.
+  zoomed({ data, layout }) {
+    const copy = { ...layout };
+    for (const name of Object.keys(layout).filter((name) => /^[xy]axis/.test(name))) {
+      const span = !layout[name].fixedrange && this.spans?.["xy".indexOf(name[0])];
+      if (span) copy[name] = { ...layout[name], range: span };
+    }
+    return { data, layout: copy };
+  }
+
+  // Has plotly draw all that is not live, if any of that has changed.
+  async drawBase() {
+    const { data, layout } = this.zoomed(this.data.picture);
+    const keyOnly = ({ meta, text, ...trace }) => ({ ...trace, x: [null], y: [null] });
+    const shown = data.flatMap((trace) => (!isLive(trace) ? trace : trace.showlegend ? keyOnly(trace) : []));
+    const size = { width: this.root.clientWidth || 600, height: this.root.clientHeight || 400 };
+    const dragmode = this.data.zooms && "pan";
+    const legend = { ...layout.legend, itemclick: false, itemdoubleclick: false };
+    const fixed = { images: [], annotations: [], hovermode: false, dragmode, legend, ...size };
+    const base = { data: shown, layout: { ...layout, ...fixed } };
+    this.theme = themeOf(this.root);
+    const signature = JSON.stringify([base, this.theme]);
+    if (signature === this.signature || this.panning) return false;
+    const figure = themed(base, this.theme);
+    const config = { ...CONFIG, scrollZoom: this.data.zooms, doubleClick: false, showAxisDragHandles: false };
+    await Plotly.react(this.plot, figure.data, figure.layout, config);
+    if (!this.signature) {
+      this.plot.on("plotly_relayouting", () => this.panned(false));
+      this.plot.on("plotly_relayout", () => this.panned(true));
+    }
+    this.signature = signature;
+    this.panels = Object.keys(layout).flatMap((name) => (name.startsWith("xaxis") ? name.slice(5) : []));
+    this.rows = shown.filter((trace) => trace.customdata && trace.text).map(rowsOf);
+    return true;
+  }
+
+  paint(live = this.live) {
+    this.layers.paint(live, this.theme);
+    this.root.dataset.paints = ++this.paints;
+  }
+
+  report(event, details) {
+    const report = stamped(details);
+    this.component.setStateValue(event, report);
+    return report.stamp;
+  }
+
+  currentSpans() {
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    return (yaxis.fixedrange ? [xaxis] : [xaxis, yaxis]).map((axis) => [...axis.range]);
+  }
+
+  panned(finished) {
+    this.panning = !finished;
+    this.spans = this.currentSpans();
+    this.paint();
+    if (finished) this.zoomStamp = this.report("zoom", { spans: this.spans });
+  }
+
+  zoomBy(factor) {
+    const about = ([low, high]) => [-1, 1].map((side) => (low + high) / 2 + (side * factor * (high - low)) / 2);
+    this.zoomTo((this.spans ?? this.currentSpans()).map(about));
+  }
+
+  zoomTo(spans) {
+    this.spans = spans ?? this.data.grid?.axes.map((axis) => axis.home);
+    this.zoomStamp = this.report("zoom", { spans });
+    this.enqueue(() => this.refit());
+  }
+
+  probeMarks() {
+    return this.live.traces.filter((trace) => trace.meta === "probe" && trace.mode === "markers");
+  }
+
+  probePlace() {
+    const [{ x, y }] = this.probeMarks();
+    return [x[0], y[0]];
+  }
+
+  // Moves the probe at once; its neighbours follow when Python answers.
+  placeProbe([x, y]) {
+    const flat = this.data.grid.axes.length === 1;
+    const moved = (trace) => ({ ...trace, x: trace.x.map(() => x), y: flat ? trace.y : [y] });
+    const traces = this.live.traces.flatMap((trace) =>
+      trace.meta === "near" ? [] : trace.meta === "probe" ? moved(trace) : trace,
+    );
+    this.live = { ...this.live, traces };
+    this.paint();
+  }
+
+  framesFor(setting) {
+    const sweep = this.data?.sweep;
+    return sweep?.setting === setting && this.frames?.token === sweep.token && this.frames.pictures;
+  }
+
+  wantFrames(setting) {
+    const sweep = this.data?.sweep;
+    if (sweep?.setting !== setting || this.framesFor(setting) || this.asked === sweep.token) return;
+    this.asked = sweep.token;
+    this.report("sweep", { token: sweep.token });
+  }
+
+  async keepFrames({ token, frames }) {
+    if (this.frames?.token !== token) this.frames = { token, pictures: await Promise.all(frames.map(prepared)) };
+    this.root.dataset.frames = token;
+    this.report("sweep", { token: null }); // Python can stop sending them
+  }
+
+  scrub(request) {
+    const frame = this.framesFor(request.setting)?.[request.position];
+    if (!frame) return;
+    const probe = this.live.traces.filter((trace) => trace.meta === "probe");
+    this.live = { ...frame, traces: [...frame.traces, ...probe] };
+    this.scrubbing = request.painted = true;
+    this.paint();
+  }
+}
+
+function rowsOf(trace) {
+  return {
+    panel: trace.xaxis.slice(1),
+    x: numbers(trace.x),
+    y: numbers(trace.y),
+    positions: numbers(trace.customdata),
+    label: (at) => `Row ${unescaped(trace.text[at])} · ${unescaped(trace.name)}`,
+  };
+}
+
+export default (component) => mounted(component, DecisionMap).update(component);
