@@ -11,7 +11,7 @@ from starlette.staticfiles import StaticFiles
 
 STATIC = Path(__file__).parent / "static"
 _LOADER = """export default async function (component) {
-  (await import("%s/%s.js")).default(component);
+  (await import(location.origin + "%s/%s.js")).default(component);
 }"""
 
 
