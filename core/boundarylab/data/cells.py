@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from boundarylab.data.labels import SPACES
+from boundarylab.data.limits import MAX_COLUMNS, check_shape
 
 HEAD_ROWS = 300  # the header and the separator are sought among this many rows
 BATCH_CELLS = 200_000
@@ -41,6 +42,23 @@ class Cells:
 def filled_width(cells: list[str]) -> int:
     """The number of cells up to the last that is not empty."""
     return next((at for at in range(len(cells), 0, -1) if cells[at - 1].strip(SPACES)), 0)
+
+
+def read_head(records: Iterable[Record]) -> list[Record]:
+    head = []
+    for record in islice(records, HEAD_ROWS):
+        check_shape(0, filled_width(record.cells))
+        head.append(Record(record.line, record.cells[:MAX_COLUMNS]))
+    return head
+
+
+def joined(blocks: list[Block]) -> Block:
+    columns = [
+        pa.chunked_array([chunk for part in parts for chunk in part.chunks], pa.string())
+        for parts in zip(*(block.columns for block in blocks), strict=True)
+    ]
+    lines = np.concatenate([block.lines for block in blocks])
+    return Block(columns, lines, np.concatenate([block.sizes for block in blocks]))
 
 
 def gather(records: Iterable[Record], width: int) -> Block:

@@ -27,7 +27,7 @@ def build_table(
         if types.get(name) == "text":
             return Numbers(None)
         if column.type != pa.string():
-            return Numbers(plain_column(column.to_pandas()).to_numpy())
+            return Numbers(plain_column(column.to_pandas()).to_numpy(copy=True))
         return read_numbers(name, column, cells.lines, style, types.get(name) == "number")
 
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
@@ -57,8 +57,8 @@ def build_table(
         if changes:
             tidied.append(name)
 
-    frame = pd.DataFrame(columns)
-    if reading.format == "text":
+    frame = pd.DataFrame(columns, copy=False)
+    if reading.format != "parquet":
         reading = replace(reading, decimal=style.decimal)
     return Table(frame, notes, cells.rows, kinds_of(frame), tuple(tidied), reading, spellings)
 

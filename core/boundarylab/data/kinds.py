@@ -15,8 +15,8 @@ FEW_CODES = 20
 SHORTEST_COUNT = 10  # fewer consecutive numbers than this can be chance
 
 _IDENTIFIER_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|key)($|[\W_])|^(index|idx|row|obs|no|nr|#|case|subject|serial)\.?$"
-    r"|(row|case|serial|code|sample|record|patient|subject|customer|account|order|phone)"
+    r"(?i:(^|[\W_])(id|uuid)($|[\W_])|^(index|idx|row|obs|no|nr|#|case|subject|serial)\.?$"
+    r"|(row|case|serial|code|sample|record|patient|subject|customer|account|order|phone|user)"
     r"[\W_]?(id|no|nr|num|number)\.?$)|[a-z]I[dD]$"
 )
 _DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|timestamp)($|[\W_])")
@@ -30,11 +30,12 @@ _DATE = re.compile(rf"([a-z]{{3,9}}, )?({_DAY})([t, ]+{_TIME})?|{_TIME}", re.IGN
 
 
 def kind_of(column: pd.Series) -> Kind:
-    values = column.dropna() if column.hasnans else column
-    glance = values.iloc[:: len(values) // GLANCE + 1]
-    if glance.nunique() <= 1 and values.nunique() <= 1:
-        return "constant"
-    return _number_kind(values, glance) if is_numeric(column) else _text_kind(values, glance)
+    glance = column.iloc[:: len(column) // GLANCE + 1].dropna()
+    if glance.nunique() <= 1:
+        glance = column.dropna().iloc[:GLANCE]
+        if column.nunique() <= 1:
+            return "constant"
+    return _number_kind(column, glance) if is_numeric(column) else _text_kind(column, glance)
 
 
 def is_numeric(column: pd.Series) -> bool:
@@ -42,7 +43,8 @@ def is_numeric(column: pd.Series) -> bool:
 
 
 def is_whole(numbers: np.ndarray) -> bool:
-    return bool((numbers == np.floor(numbers)).all())
+    """Whether no number has a fraction. Missing ones have none."""
+    return not (numbers > np.floor(numbers)).any()
 
 
 def are_codes(numbers: np.ndarray) -> bool:
@@ -58,21 +60,25 @@ def are_codes(numbers: np.ndarray) -> bool:
     return repeated and distinct[0] in (0, 1) and distinct[-1] - distinct[0] < len(distinct)
 
 
-def _number_kind(values: pd.Series, glance: pd.Series) -> Kind:
-    name, numbers = str(values.name), values.to_numpy()
+def _number_kind(column: pd.Series, glance: pd.Series) -> Kind:
     if not is_whole(glance.to_numpy()):
         return "number"
+    values = column.dropna()
+    name, numbers = str(values.name), values.to_numpy()
     if _DATE_NAME.search(name) and not are_codes(numbers):
         return "date"
     if _IDENTIFIER_NAME.search(name) and not are_codes(numbers):
         return "identifier"
-    counts_rows = len(numbers) >= SHORTEST_COUNT and (np.diff(numbers) == 1).all()
-    return "identifier" if counts_rows else "number"
+    is_a_run = float(numbers.max()) - float(numbers.min()) + 1 == len(numbers) >= SHORTEST_COUNT
+    return "identifier" if is_a_run and values.is_unique else "number"
 
 
-def _text_kind(values: pd.Series, glance: pd.Series) -> Kind:
+def _text_kind(column: pd.Series, glance: pd.Series) -> Kind:
     if np.mean([len(text) < 50 and bool(_DATE.fullmatch(text)) for text in glance]) >= 0.9:
         return "date"
+    if 10 * glance.nunique() <= len(glance):
+        return "category"
+    values = glance if len(glance) > GLANCE / 2 and glance.is_unique else column.dropna()
     distinct = values.nunique()
     if 2 * distinct <= len(values) or distinct <= 5:
         return "category"

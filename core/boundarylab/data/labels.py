@@ -11,10 +11,11 @@ import pyarrow.compute as pc
 from boundarylab.data.wording import listed, named, quoted
 
 SPACES = " \t\r\n\0\x1a\u00a0\u2007\u2009\u200b\u202f\u3000\ufeff"
-SPREADSHEET_ERROR = r"#(N/A|NV|[A-Z/0_¡¿]+[!?])|Err:\d+"
+SPREADSHEET_ERROR = r"#(N/A|NV|[A-Z/0_¡¿]+[!?])"
 MOST_LABELS = 20_000  # a column with more holds names or prose, which are only trimmed
 
 _SHORT_WORDS = frozenset({"no", "up", "on", "ok", "ja", "si", "sí", "да"})
+_POINT_ZERO = re.compile(r"^(-?\d+)\.0+$")
 _DOUBLED_LETTERS = re.compile(r"(?:(.)\1){1,4}|(.)\2\2")
 
 
@@ -29,40 +30,41 @@ def read_labels(
 
     `markers` are the words that stand for a missing value in the file's numeric columns.
     """
-    bare = pc.utf8_trim(cells, SPACES)
-    counts = pc.value_counts(cells.drop_null())
-    spellings = counts.field("values")
-    distinct = pc.utf8_trim(spellings, SPACES)
-    is_marker = pc.or_(
-        pc.is_in(distinct, pa.array(list(markers), distinct.type)),
-        pc.match_substring_regex(distinct, f"^({SPREADSHEET_ERROR})$"),
+    is_prose = pc.count_distinct(cells[: 2 * MOST_LABELS]).as_py() > MOST_LABELS
+    counts = None if is_prose else pc.value_counts(cells.drop_null())
+    spellings = cells if counts is None else counts.field("values")
+    labels = pc.utf8_trim(spellings, SPACES)
+    suspects = labels.filter(
+        pc.or_(pc.is_in(labels, pa.array([*markers], pa.string())), pc.starts_with(labels, "#"))
     )
-    found = sorted(set(distinct.filter(is_marker).to_pylist()))
+    missing = sorted(
+        text
+        for text in pc.unique(suspects).to_pylist()
+        if text in markers or re.fullmatch(SPREADSHEET_ERROR, text)
+    )
     notes = []
-    if found:
+    if missing:
         notes.append(
-            f"In {quoted(name)}, {named(found)} is read as a missing value, as in columns of "
+            f"In {quoted(name)}, {named(missing)} is read as a missing value, as in columns of "
             "numbers. If it is a label, keep the column as typed."
         )
-    labels = distinct
-    if len(spellings) <= MOST_LABELS:
+    gaps = ["", *missing]
+    if counts is not None and len(counts) <= MOST_LABELS:
         typed = dict(zip(spellings.to_pylist(), counts.field("counts").to_pylist(), strict=True))
-        groups = _group({text: n for text, n in typed.items() if trimmed(text) not in ["", *found]})
+        groups = _group({text: n for text, n in typed.items() if trimmed(text) not in gaps})
         label_of = {text: label for label, texts in groups.items() for text in texts}
-        labels = pa.array([label_of.get(text, "") for text in typed], spellings.type)
+        labels = pa.array([label_of.get(text, "") for text in typed], pa.string())
         notes += merge_notes(name, groups)
     if as_typed and notes:
-        return pc.if_else(pc.equal(bare, ""), None, cells), notes
-    labels = pc.if_else(pc.or_(is_marker, pc.equal(distinct, "")), None, labels)
-    if labels.equals(spellings):
-        return cells, notes
-    return labels.take(pc.index_in(cells, spellings)), notes
+        return pc.if_else(pc.equal(pc.utf8_trim(cells, SPACES), ""), None, cells), notes
+    labels = pc.if_else(pc.is_in(labels, pa.array(gaps)), None, labels)
+    if counts is None:
+        return labels, notes
+    return cells if labels.equals(spellings) else labels.take(pc.index_in(cells, spellings)), notes
 
 
 def merge_notes(name: str, groups: dict[str, list[str]]) -> list[str]:
-    merged = [
-        f"{' = '.join(map(quoted, sorted(texts)[:4]))}" for texts in groups.values() if texts[1:]
-    ]
+    merged = [" = ".join(map(quoted, sorted(texts)[:4])) for texts in groups.values() if texts[1:]]
     if not merged:
         return []
     return [
@@ -81,7 +83,8 @@ def _group(counts: dict[str, int]) -> dict[str, list[str]]:
         votes: Counter[str] = Counter()
         for text in texts:
             votes[trimmed(text)] += counts[text]
-        groups[min(votes, key=lambda label: (len(label), -votes[label], label))] = texts
+        ranks = [(bool(_POINT_ZERO.match(label)), -n, label) for label, n in votes.items()]
+        groups[min(ranks)[-1]] = texts
     return groups
 
 
@@ -89,7 +92,7 @@ def _essence(text: str) -> str:
     """What is left of a label without the differences that do not count."""
     text = " ".join(unicodedata.normalize("NFKC", trimmed(text)).split())
     text = re.sub(r"(?<!\d) | (?!\d)", "", text)
-    text = re.sub(r"^(-?\d+)\.0+$", r"\1", text)
+    text = _POINT_ZERO.sub(r"\1", text)
     return text if _is_short_code(text.lower()) else text.lower()
 
 

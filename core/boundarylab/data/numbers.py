@@ -1,7 +1,6 @@
 """Columns of numbers: which columns are, and the value of each cell."""
 
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,10 +9,11 @@ import pyarrow.compute as pc
 
 from boundarylab.data import numerals
 from boundarylab.data.kinds import GLANCE, are_codes, is_whole
+from boundarylab.data.labels import trimmed
 from boundarylab.data.numerals import count, matches
 from boundarylab.data.wording import counted, listed, quoted
 
-NUMERIC_SHARE = 0.8
+MOST_ODD = 0.2  # the share of other text that a column of numbers may hold
 LARGEST_EXACT = 2**53
 
 
@@ -35,10 +35,10 @@ class Numbers:
 
 def glance_at(cells: pa.ChunkedArray) -> pa.Array:
     """Normalized cells from all along a column."""
-    step = len(cells) // GLANCE + 1
-    if step > 1:
-        # Indexing a chunked array would first join all of its chunks.
-        cells = pa.chunked_array([c.take(np.arange(0, len(c), step)) for c in cells.chunks])
+    if len(cells) > GLANCE:
+        starts = np.linspace(0, len(cells) - GLANCE // 10, 10, dtype=int)
+        parts = [chunk for start in starts for chunk in cells.slice(start, GLANCE // 10).chunks]
+        cells = pa.chunked_array(parts, cells.type)
     return numerals.normalized(cells.combine_chunks())
 
 
@@ -47,15 +47,13 @@ def read_numbers(
 ) -> Numbers:
     """A column as numbers. Unless told to `insist`, only if that is what it holds."""
     glance = glance_at(cells)
-    glance = glance.filter(pc.invert(matches(glance, numerals.MARKER)))
-    if not insist and 2 * count(pc.match_substring_regex(glance, "[0-9]")) < len(glance):
+    is_marker = matches(glance, numerals.MARKER)
+    values = glance.filter(pc.invert(is_marker))
+    if not insist and 2 * count(pc.match_substring_regex(values, r"^\PL*[0-9]")) < len(values):
         return Numbers(None)
-    if style.decimal == "." and (style.is_given or style.is_shown or not _has_mark(glance)):
-        with suppress(pa.ArrowInvalid):
-            values = cells.cast(pa.float64()).to_numpy()
-            if np.isfinite(values).all() and (style.is_shown or is_whole(values)):
-                return Numbers(_exact(values, cells, insist))
-    return _read_untidy(name, cells, lines, style, insist)
+    markers = pc.unique(glance.filter(is_marker)).to_pylist()
+    read = _read_tidy(cells, markers, style, insist) if len(values) else None
+    return read or _read_untidy(name, cells, lines, style, insist)
 
 
 def spellings_of(values: np.ndarray, cells: pa.ChunkedArray) -> dict[float, list[str]]:
@@ -63,16 +61,38 @@ def spellings_of(values: np.ndarray, cells: pa.ChunkedArray) -> dict[float, list
     present = ~np.isnan(values)
     if not present.any() or not are_codes(values if present.all() else values[present]):
         return {}
-    typed = pa.table({"value": values, "cell": pc.utf8_trim(cells, numerals.SPACES)})
-    pairs = typed.filter(present).group_by(["value", "cell"]).aggregate([]).to_pylist()
+    encoded = cells.dictionary_encode().combine_chunks()
+    value_of = np.full(len(encoded.dictionary), np.nan)
+    value_of[encoded.indices.fill_null(0).to_numpy()[present]] = values[present]
+    typed = dict(zip(map(trimmed, encoded.dictionary.to_pylist()), value_of.tolist(), strict=True))
     spellings = defaultdict(list)
-    for pair in sorted(pairs, key=lambda pair: (len(pair["cell"]), pair["cell"])):
-        spellings[pair["value"]].append(pair["cell"])
+    for text in sorted(typed, key=lambda text: (len(text), text)):
+        if not np.isnan(typed[text]):
+            spellings[typed[text]].append(text)
     return dict(spellings)
 
 
-def _has_mark(cells: pa.Array) -> bool:
-    return count(pc.match_substring_regex(cells, "[.,]")) > 0
+def _read_tidy(
+    cells: pa.ChunkedArray, markers: list[str], style: Style, insist: bool
+) -> Numbers | None:
+    """A shortcut past the patterns, for a column of bare numbers and these markers."""
+    if markers:
+        cells = pc.if_else(pc.is_in(cells, pa.array(markers, pa.string())), None, cells)
+    text = cells
+    if style.decimal == "," or not style.is_shown:
+        if count(pc.match_substring(cells, ".")):
+            return None
+        text = pc.replace_substring(cells, ",", ".") if style.is_shown else cells
+    values, done = np.empty(len(text)), 0
+    try:
+        for chunk in text.chunks:  # one at a time: it fails early, and needs no second copy
+            values[done : done + len(chunk)] = chunk.cast(pa.float64())
+            done += len(chunk)
+    except pa.ArrowInvalid:
+        return None
+    if np.count_nonzero(np.isfinite(values)) + text.null_count < len(values):
+        return None
+    return Numbers(_exact(values, cells, insist), markers=frozenset(markers) - {""})
 
 
 def _read_untidy(
@@ -82,20 +102,17 @@ def _read_untidy(
     is_marker = matches(typed, numerals.MARKER)
     text, unit = _without_unit(pc.if_else(is_marker, None, typed))
     shown = None if style.is_given else numerals.decimal_shown(text)
-    decimal = shown or style.decimal
-    text = pc.if_else(matches(text, numerals.NUMBER[decimal]), text, None)
-    values = numerals.to_floats(text, decimal).to_numpy()
+    values = numerals.to_floats(text, shown or style.decimal)
     odd = np.flatnonzero(np.isnan(values) & ~is_marker.to_numpy())
     values = np.where(np.isfinite(values), values, np.nan)
     found = values[~np.isnan(values)]
 
     odd_cells = listed((f"{quoted(typed[row])} on line {lines[row]}" for row in odd), len(odd))
     if not insist:
-        if len(found) <= len(odd) or len(odd) > max(1, (1 - NUMERIC_SHARE) * len(values)):
+        if len(found) < max(1, len(odd)) or (unit and are_codes(found)):  # 5 mg, 10 mg are labels
             return Numbers(None)
-        if unit and are_codes(found):  # doses such as 5 mg and 10 mg are labels
-            return Numbers(None)
-        if len(odd) and are_codes(found):  # and so are 1, 2 and 3+
+        too_odd = len(odd) > max(1, MOST_ODD * (len(found) + len(odd)))
+        if too_odd or (len(odd) and are_codes(found)):  # and so are 1, 2 and 3+
             note = f"{quoted(name)} is read as labels, since it holds {odd_cells} among numbers."
             return Numbers(None, [f"{note} Set its type to number if it is a quantity."])
     notes = []
@@ -109,7 +126,8 @@ def _read_untidy(
     if not style.is_given and not shown:
         notes += _ambiguity_notes(name, text, values, lines, style)
     markers = frozenset(pc.unique(typed.filter(is_marker)).to_pylist()) - {""}
-    return Numbers(_exact(values, text, insist), notes, markers)
+    exact = _exact(values, pc.if_else(np.isnan(values), None, text), insist)
+    return Numbers(None) if exact is None else Numbers(exact, notes, markers)
 
 
 def _without_unit(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, str]:
@@ -132,7 +150,7 @@ def _ambiguity_notes(
     if row < 0 or (style.is_shown and style.decimal in text[row].as_py()):
         return []
     other = numerals.OTHER_MARK[style.decimal]
-    otherwise = numerals.to_floats(text.slice(row, 1), other)[0].as_py()
+    otherwise = numerals.to_floats(text.slice(row, 1), other)[0]
     return [
         f"In {quoted(name)}, {quoted(text[row])} on line {lines[row]} is read as {values[row]:g}. "
         f"If it means {otherwise:g}, set the decimal mark to {numerals.DECIMALS[other]}."
@@ -141,7 +159,7 @@ def _ambiguity_notes(
 
 def _exact(values: np.ndarray, text: pa.ChunkedArray, insist: bool) -> np.ndarray | None:
     """Whole numbers as integers. None for codes that a number would change, such as 01."""
-    if not is_whole(np.nan_to_num(values[:GLANCE])) or not is_whole(np.nan_to_num(values)):
+    if not is_whole(values[:GLANCE]) or not is_whole(values):
         return values
     is_exact = not (np.abs(values) >= LARGEST_EXACT).any()
     if not insist and pc.all(pc.ascii_is_decimal(text)).as_py():

@@ -1,7 +1,9 @@
 """How numbers and missing values are written."""
 
 import re
+import unicodedata
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -13,7 +15,7 @@ OTHER_MARK = {".": ",", ",": "."}
 # These patterns are run both by `re` and by Arrow, so they keep to the syntax that both know.
 MARKER = (
     r"(?i:n[./]?a\.?|n[./]d\.?|k\.a\.|<na>|nat|null|none|nil|missing|unknown|\(blank\)"
-    rf"|[+-]?(nan|inf|infinity|∞))|\\N|\?+|\.+|[-–—]+|#+|{SPREADSHEET_ERROR}|"
+    rf"|[+-]?(nan|inf|infinity|∞))|\\N|\?+|\.+|[-–—]+|#+|Err:[0-9]+|{SPREADSHEET_ERROR}|"
 )
 AMBIGUOUS = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
 
@@ -24,22 +26,22 @@ def _pattern(decimal: str) -> str:
     )
     if decimal == ".":
         whole += r"|[1-9][0-9]?(,[0-9]{2})+,[0-9]{3}"  # lakhs and crores
-    return rf"[+-]?(([0-9]+|{whole})([{decimal}][0-9]*)?|[{decimal}][0-9]+)([eE][+-]?[0-9]+)?"
+    fraction = r"\.[0-9]*" if decimal == "." else ",[0-9]+"
+    return rf"[+-]?(([0-9]+|{whole})({fraction})?|[{decimal}][0-9]+)([eE][+-]?[0-9]+)?"
 
 
 NUMBER = {decimal: _pattern(decimal) for decimal in DECIMALS}
-ANY_NUMBER = "|".join(NUMBER.values())
 WITH_UNIT = (
     r"^(?P<sign>[+-]?)(?P<before>[$€£¥₹]?) ?(?P<number>[+-]?[.,]?[0-9](?:[0-9.,' ]*[0-9])?) ?"
     r"(?P<after>(?:[\pL%‰°$€£¥₹][\pL/]{0,7}[23]?)?)$"
 )
 
-_is_number = re.compile(rf"[$€£¥₹]? ?({ANY_NUMBER}) ?[%€]?").fullmatch
+_is_number = re.compile(rf"[$€£¥₹]? ?({'|'.join(NUMBER.values())}) ?[%€]?").fullmatch
 _is_marker = re.compile(MARKER).fullmatch
 
 
 def is_number(cell: str) -> bool:
-    return bool(_is_number(cell.replace("−", "-").replace("\u202f", " ")))
+    return bool(_is_number(unicodedata.normalize("NFKC", cell).replace("−", "-")))
 
 
 def is_marker(cell: str) -> bool:
@@ -69,7 +71,8 @@ def decimal_shown(cells: pa.Array) -> str | None:
     return None if point == comma else "." if point > comma else ","
 
 
-def to_floats(numerals: pa.Array, decimal: str) -> pa.Array:
-    """The values of cells that match NUMBER[decimal] or are null."""
-    numerals = pc.replace_substring_regex(numerals, f"[{OTHER_MARK[decimal]} '’]", "")
-    return pc.replace_substring(numerals, decimal, ".").cast(pa.float64())
+def to_floats(cells: pa.ChunkedArray, decimal: str) -> np.ndarray:
+    """The values of normalized cells, with NaN for those that are not numbers."""
+    cells = pc.if_else(matches(cells, NUMBER[decimal]), cells, None)
+    cells = pc.replace_substring_regex(cells, f"[{OTHER_MARK[decimal]} '’]", "")
+    return pc.replace_substring(cells, decimal, ".").cast(pa.float64()).to_numpy()

@@ -62,6 +62,8 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray | None:
     """A column as numbers or text, or None if it is neither."""
     if column.null_count == len(column):
         return None
+    if pa.types.is_floating(column.type):
+        column = pc.if_else(pc.is_nan(column), None, column)
     if pa.types.is_integer(column.type) or column.type == pa.float64():
         return column
     try:

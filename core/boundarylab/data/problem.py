@@ -144,11 +144,14 @@ def _rank(value: str | float) -> float:
 
 def _class_notes(y: pd.Series, everyone: pd.Series, spellings: dict[float, str]) -> list[str]:
     sizes = y.value_counts(sort=False)
+    lone = sizes.index[sizes == 1]
     notes = [
         f"Class {quoted(label)} has only one row (row {(y == label).idxmax()}), too few to "
         "learn its spread or to test on."
-        for label in sizes.index[sizes == 1]
+        for label in lone
     ]
+    if len(lone) > 2:
+        notes = [f"The classes {named(lone)} have one row each, too few to learn their spread."]
     if len(y) < len(everyone):
         labels = {_label(value, spellings) for value in everyone.dropna().unique()}
         if lost := sorted(labels - set(sizes.index)):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib.resources import files
+from io import BytesIO
 
 from boundarylab.data.reader import read_table
 from boundarylab.data.table import Table
@@ -25,8 +26,7 @@ class Sample:
 
 
 def _packaged(package: str, path: str) -> Table:
-    with files(package).joinpath(path).open("rb") as file:
-        return read_table(file)
+    return read_table(BytesIO(files(package).joinpath(path).read_bytes()))
 
 
 def _from_scikit_learn(name: str, target: str, classes: tuple[str, ...]) -> Table:

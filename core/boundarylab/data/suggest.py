@@ -28,7 +28,7 @@ def is_measurement(table: Table, column: str) -> bool:
 
 
 def suggest_target(table: Table) -> str:
-    """The likeliest column of classes, or the last column if none holds classes."""
+    """The likeliest column of classes, or the last measurement if none holds classes."""
     names = list(table.frame.columns)
 
     def promise(name: str) -> tuple[bool, ...]:
@@ -49,7 +49,8 @@ def suggest_target(table: Table) -> str:
         for name in reversed(names)
         if table.kinds[name] in ("category", "number") and not is_measurement(table, name)
     ]
-    return max(candidates, key=promise, default=names[-1])
+    numbers = [name for name in names if table.kinds[name] == "number"]
+    return max(candidates, key=promise, default=(numbers or names)[-1])
 
 
 def suggest_features(table: Table, target: str) -> list[str]:

@@ -44,7 +44,7 @@ class Table:
 
 
 def kinds_of(frame: pd.DataFrame) -> dict[str, Kind]:
-    return {name: kind_of(frame[name]) for name in frame.columns}
+    return {name: kind_of(column) for name, column in frame.items()}
 
 
 def plain_column(column: pd.Series) -> pd.Series:
