@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from ui import controls, dataset, memory, models, results, show, views
+from boundarylab.maps.planes import Projection
+from ui import dataset, memory, models, results, show, views
 from ui.board import Board
 
 problem = dataset.problem()
@@ -10,14 +11,12 @@ problem = dataset.problem()
 with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
     slot = models.choose_method(problem, width=175)
     models.toolbar(slot, problem)
-    if problem.X.shape[1] == 1 and not problem.regression:
-        controls.switch("Log odds", "odds", help="Show ln(P / P of the first class) in place of P.")
 
 with st.container(horizontal=True, gap="medium", key="stage"):
-    picture, side = (
-        st.container(key="picture", gap="xsmall"),
-        st.container(key="side", gap="xsmall"),
+    picture, side, details = (
+        st.container(key=part, gap="xsmall") for part in ("picture", "side", "details")
     )
+
 with picture:
     board = Board.of_slots([slot], views.choose(problem))
     with st.container():
@@ -26,17 +25,17 @@ with picture:
 ((title, model),) = board.models.items()
 
 with side:
-    show.heading("Probe")
-    show.text("Click the map, drag the crosshair, or type.", small=True)
+    show.heading("Probe", "Click the map, drag the crosshair, or type")
     views.probe_boxes(board.view, board.features, board.probe.point)
     results.prediction(model, board.probe.explanations[title], problem.y.name)
     results.why(model, board.probe.explanations[title])
 
-with st.container(horizontal=True, gap="large", key="details"):
-    with st.container(width=400, gap="xsmall"):
-        show.heading("On the training rows")
-        results.training_fit(board, title)
-    with st.container(gap="xsmall", key="fitted"):
-        show.heading(f"The fitted model: {title}")
-        show.text(model.about)
-        show.sections(memory.remember("summary", model, model.summary), "summary")
+with details:
+    show.heading("On the training rows")
+    results.training_fit(board, title)
+    show.heading(f"The fitted model: {title}")
+    show.text(model.about)
+    show.sections(memory.remember("summary", model, model.summary), "summary")
+    if isinstance(board.plane, Projection) and board.plane.fisher:
+        show.heading("Fisher's projection")
+        show.sections(board.plane.fisher.summary(), "fisher")

@@ -31,7 +31,7 @@ def choose_models(problem: Problem) -> list[str]:
         settings.everything().setdefault("knn_regression-2.k", ["25"])
     for slot in slots:
         name = " ".join([models.kind_of(slot).title, *slot.split("-")[1:]])
-        with st.popover(name, key=f"settings:{slot}"), st.container(width=300):
+        with st.popover(name, key=f"settings:{slot}"), st.container(width=740, gap="xsmall"):
             models.panel(slot, problem)
             st.button(
                 "Remove",

@@ -37,7 +37,7 @@ def preview(data: Dataset) -> None:
 def rows(frame: pd.DataFrame, most_height: int = 360) -> None:
     """Rows under the file's own numbers, with every digit that they have."""
     exact = st.column_config.NumberColumn(format="%g")
-    config = {name: exact for name in frame.select_dtypes("float").columns}
+    config = dict.fromkeys(frame.select_dtypes("float").columns, exact)
     height = min(38 + 28 * len(frame), most_height)
     st.dataframe(
         frame.rename_axis(None),

@@ -14,8 +14,6 @@ from boundarylab.maps.planes import Span
 from ui import assets, memory
 from ui.wire import packed, readings
 
-FILLS_THE_WINDOW = "max(430px, 100vh - 178px)"
-
 
 @dataclass(frozen=True)
 class Sweep:
@@ -54,12 +52,12 @@ def show_map(
 ) -> None:
     """`grids` give the readings under the pointer. The browser keeps its zoom while `space` stays.
 
-    Without `on_zoom` the axes are fixed.
+    Without `on_zoom` the axes are fixed. Without a CSS `height` it reaches the window's foot.
     """
     data: dict[str, Any] = {
         "picture": packed(picture),
         "space": space,
-        "height": height or FILLS_THE_WINDOW,
+        "height": height,
         "zooms": on_zoom is not None,
         "probes": on_probe is not None,
         "grid": _grid_data(grids) if grids else None,

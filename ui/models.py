@@ -15,7 +15,6 @@ from boundarylab.data import Problem
 from boundarylab.digits import plain
 from boundarylab.evaluation.scores import score
 from boundarylab.methods.base import Method
-from boundarylab.methods.encoding import sorted_levels
 from boundarylab.methods.parameters import Choice, ChoiceByColumn, Number, Parameter, Priors, Switch
 from boundarylab.methods.registry import METHODS, methods_for
 from ui import controls, memory, settings, show
@@ -92,7 +91,8 @@ def toolbar(slot: str, problem: Problem) -> None:
         if len(folded) == 1 and isinstance(folded[0], Switch):
             _control(slot, folded[0], problem)
         else:
-            with st.popover(label, icon=":material/tune:"), st.container(width=300):
+            st.space("stretch")  # so that it opens beside the map, not over it
+            with st.popover(label, icon=":material/tune:"), st.container(width=270, gap="xsmall"):
                 for parameter in folded:
                     if parameter.folded:
                         _control(slot, parameter, problem)
@@ -100,10 +100,16 @@ def toolbar(slot: str, problem: Problem) -> None:
 
 
 def panel(slot: str, problem: Problem) -> None:
-    """All of the slot's controls, one under another."""
+    """All of the slot's controls, in as few rows as they need."""
     model = estimator(slot, problem)
-    for parameter in _active(type(model), model.get_params()):
-        _control(slot, parameter, problem)
+    parameters = _active(type(model), model.get_params())
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for parameter in parameters:
+            if not isinstance(parameter, Priors):
+                _control(slot, parameter, problem, in_row=True)
+    for parameter in parameters:
+        if isinstance(parameter, Priors):
+            _control(slot, parameter, problem, in_row=True)
         _by_column(slot, parameter, problem)
 
 
@@ -153,7 +159,9 @@ def _control(slot: str, parameter: Parameter, problem: Problem, in_row: bool = F
                 parameter.label, name, parameter.options, default, help=parameter.help, width=width
             )
         case Priors():
-            _prior_sliders(name, parameter, _value(slot, parameter, default, problem), problem)
+            with st.container(horizontal=in_row, vertical_alignment="bottom"):
+                chosen = _value(slot, parameter, default, problem)
+                _prior_sliders(name, parameter, chosen, problem, 165 if in_row else "stretch")
 
 
 def _by_column(slot: str, parameter: Parameter, problem: Problem) -> None:
@@ -167,9 +175,10 @@ def _by_column(slot: str, parameter: Parameter, problem: Problem) -> None:
                 )
 
 
-def _prior_sliders(name: str, parameter: Priors, chosen: Any, problem: Problem) -> None:
-    codes, classes = sorted_levels(problem.y)
-    priors = parameter.resolve(chosen, classes, np.bincount(codes).astype(float))
+def _prior_sliders(name: str, parameter: Priors, chosen: Any, problem: Problem, width: Any) -> None:
+    counts = memory.remember("class counts", problem, lambda: problem.y.value_counts(sort=False))
+    classes = counts.index.to_numpy()
+    priors = parameter.resolve(chosen, classes, counts.to_numpy(dtype=float))
 
     def move(code: int, share: float) -> None:
         """The other classes keep their ratios, and make room."""
@@ -186,9 +195,10 @@ def _prior_sliders(name: str, parameter: Priors, chosen: Any, problem: Problem) 
             least=0,
             most=1,
         )
-        controls.slide(f"{name}.{code}", declared, round(priors[code], 4), partial(move, code))
+        share = round(priors[code], 4)
+        controls.slide(f"{name}.{code}", declared, share, partial(move, code), width=width)
     st.button(
-        "Use the class shares",
+        "Class shares",
         f"reset:{name}",
         on_click=settings.put,
         args=(name, None),

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ui import assets, settings, show, sidebar
-from ui.navigation import pages
+from ui.navigation import WITH_OWN_DATA, pages
 
 st.set_page_config(
     "Boundary Lab", str(assets.STATIC / "mark.svg"), "wide", initial_sidebar_state=270
@@ -14,7 +14,7 @@ all_pages = pages()
 page = st.navigation(list(all_pages.values()), position="top")
 
 with st.sidebar:
-    uploaded = sidebar.draw()
+    uploaded = sidebar.draw(with_columns=page.url_path not in WITH_OWN_DATA)
 if uploaded:
     st.switch_page(page if page is all_pages["compare"] else all_pages["explore"])
 

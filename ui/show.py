@@ -33,8 +33,9 @@ def text(words: str, small: bool = False) -> None:
     st.html(f"<p class='{'bl-small' if small else 'bl-text'}'>{escape(words)}</p>")
 
 
-def heading(words: str) -> None:
-    st.html(f"<h3 class='bl-heading'>{escape(words)}</h3>")
+def heading(words: str, hint: str = "") -> None:
+    aside = f" <small>{escape(hint)}</small>" if hint else ""
+    st.html(f"<h3 class='bl-heading'>{escape(words)}{aside}</h3>")
 
 
 def subheading(words: str) -> None:
@@ -102,9 +103,9 @@ def formulas(lines: Iterable[str]) -> None:
 
 
 def sections(parts: list[Section], key: str) -> None:
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True, gap="medium", key=key):
         for at, part in enumerate(parts[:_MOST_SECTIONS]):
-            width: Any = 340 if part.curves is not None else 900 if part.formulas else "content"
+            width: Any = 320 if part.curves is not None else 900 if part.formulas else "content"
             with st.container(width=width, gap="xsmall"):
                 subheading(part.title)
                 if part.text:

@@ -20,7 +20,7 @@ _TASKS = {"classes": "Classes", "measurement": "Measurement"}
 _MOST_CODES = 50  # a number with more values than this can only be a measurement
 
 
-def draw() -> bool:
+def draw(with_columns: bool) -> bool:
     """Sets the tab's problem. Returns whether a new table has just been uploaded."""
     _choose_data()
     if arrival := uploads.take(
@@ -31,7 +31,8 @@ def draw() -> bool:
     try:
         if data is None:
             raise InputError(_awaited_file())
-        st.session_state["problem"] = _choose_problem(data)
+        with st.container(key="columns" if with_columns else "hidden-columns"):
+            st.session_state["problem"] = _choose_problem(data)
     except InputError as error:
         st.session_state["problem"] = str(error)
     store, own = settings.everything(), dataset.own()

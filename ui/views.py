@@ -43,18 +43,23 @@ class View:
 def choose(problem: Problem) -> View:
     """With more than two features, a row of controls for the plane."""
     names = list(problem.X.columns)
+    if len(names) == 1 and not problem.regression:
+        help = "Show the logarithm of each posterior over the first class's."
+        controls.switch("Log odds", "odds", help=help)
     if len(names) <= 2:
         return View.direct(problem)
     views = {
         key: label for key, label in _VIEWS.items() if key != "fisher" or not problem.regression
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = controls.segments(f"View of the {len(names)} features", "view", views, help=_HELP)
+        kind = controls.select(
+            f"View of the {len(names)} features", "view", views, help=_HELP, width=190
+        )
         axes = settings.read("axes", names[:2], lambda texts: _pair(names, texts))
         if kind in ("slice", "refit"):
             for at, label in enumerate(("Across", "Up")):
                 controls.pick(
-                    label, f"axes.{at}", names, axes[at], partial(_set_axis, axes, at), width=165
+                    label, f"axes.{at}", names, axes[at], partial(_set_axis, axes, at), width=195
                 )
     if kind != "refit":
         return View(kind, axes, problem, problem)
@@ -99,7 +104,7 @@ def plane(view: View, features: list[Feature], probe: Point) -> Plane:
 def probe(problem: Problem, features: list[Feature]) -> Point:
     """The probe starts at the median, or the commonest level, of each feature."""
     inputs = problem, [len(feature.levels) for feature in features]
-    usual = memory.remember("typical", inputs, lambda: typical(problem.X, features))
+    usual = memory.remember("typical", inputs, lambda: _starting_point(problem, features))
     point = {}
     for feature in features:
         name, default = f"probe.{feature.name}", usual[feature.name]
@@ -110,6 +115,13 @@ def probe(problem: Problem, features: list[Feature]) -> Point:
     return point
 
 
+def _starting_point(problem: Problem, features: list[Feature]) -> Point:
+    point, steps = typical(problem.X, features), _steps(problem)
+    for name in (feature.name for feature in features if not feature.levels):
+        point[name] = round(point[name], 1 - round(np.log10(steps[name])))
+    return point
+
+
 def move_probe(point: Point) -> None:
     for name, value in point.items():
         settings.put(f"probe.{name}", value)
@@ -117,7 +129,7 @@ def move_probe(point: Point) -> None:
 
 def probe_boxes(view: View, features: list[Feature], point: Point) -> None:
     """A box for each feature: the plotted ones first, the others on request."""
-    steps = memory.remember("steps", view.problem, lambda: _steps(view.problem))
+    steps = _steps(view.problem)
 
     def boxes(chosen: list[Feature]) -> None:
         with st.container(
@@ -149,6 +161,10 @@ def probe_boxes(view: View, features: list[Feature], point: Point) -> None:
 
 def _steps(problem: Problem) -> dict[Any, float]:
     """A round step of about a hundredth of each number's range."""
-    numbers = problem.X.select_dtypes("number").astype(float)
-    reach = (numbers.max() - numbers.min()).replace(0, 1)
-    return dict(10 ** np.round(np.log10(reach) - 2))
+
+    def compute() -> dict[Any, float]:
+        numbers = problem.X.select_dtypes("number").astype(float)
+        reach = (numbers.max() - numbers.min()).replace(0, 1)
+        return dict(10 ** np.round(np.log10(reach) - 2))
+
+    return memory.remember("steps", problem, compute)

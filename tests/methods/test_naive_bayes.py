@@ -45,7 +45,7 @@ def test_binned_kernels_stay_within_a_ten_thousandth(draw):
     random = np.random.default_rng(0)
     groups = [getattr(random, draw)(size=6000) * scale for scale in (1, 1.2)]
     model = bl.NaiveBayes("kernel").fit(np.concatenate(groups)[:, None], np.repeat([0, 1], 6000))
-    widths = model.summary()[1].table["bandwidth"]
+    widths = model.summary()[0].table["bandwidth"]
     queries = np.linspace(-12, 12, 500)[:, None]
     exact = [
         logsumexp(norm.logpdf(queries, g, h), axis=1) for g, h in zip(groups, widths, strict=True)

@@ -38,8 +38,14 @@ class DecisionMap {
 
   update(component) {
     this.component = component;
-    this.root.style.height = component.data.height;
+    if (!this.data) this.fitHeight();
     this.enqueue(() => this.component === component && this.receive(component.data));
+  }
+
+  fitHeight() {
+    const top = this.root.getBoundingClientRect().top + (this.root.closest(".stMain")?.scrollTop ?? 0);
+    const toTheFoot = `clamp(440px, 100vh - ${Math.round(top) + 12}px, 100cqw)`;
+    this.root.style.height = this.component.data.height ?? toTheFoot;
   }
 
   async receive(data) {
@@ -49,16 +55,19 @@ class DecisionMap {
     if (data.space !== this.data?.space || !(behind || this.panning)) this.spans = this.zoomStamp = null;
     this.data = data;
     this.root.dataset.zooms = data.zooms;
+    this.fitHeight();
     await this.drawBase();
     const held = this.pointer.drag?.probe && this.probePlace();
     if (!this.scrubbing) this.live = live;
     if (held) this.placeProbe(held);
     else this.paint();
+    this.root.dataset.received = this.paints;
     announce("boundarylab:painted");
     if (data.sweep?.frames) await this.keepFrames(data.sweep);
   }
 
   async refit() {
+    this.fitHeight();
     if (this.live && (await this.drawBase())) this.paint();
   }
 
@@ -77,6 +86,9 @@ class DecisionMap {
     const { data, layout } = this.zoomed(this.data.picture);
     const keyOnly = ({ meta, text, ...trace }) => ({ ...trace, x: [null], y: [null] });
     const shown = data.flatMap((trace) => (!isLive(trace) ? trace : trace.showlegend ? keyOnly(trace) : []));
+    const panels = Object.keys(layout).flatMap((name) => (name.startsWith("xaxis") ? name.slice(5) : []));
+    // plotly leaves out a panel that has no trace of its own.
+    shown.push(...panels.map((name) => keyOnly({ xaxis: `x${name}`, yaxis: `y${name}`, showlegend: false })));
     const size = { width: this.root.clientWidth || 600, height: this.root.clientHeight || 400 };
     const dragmode = this.data.zooms && "pan";
     const legend = { ...layout.legend, itemclick: false, itemdoubleclick: false };
@@ -93,7 +105,7 @@ class DecisionMap {
       this.plot.on("plotly_relayout", () => this.panned(true));
     }
     this.signature = signature;
-    this.panels = Object.keys(layout).flatMap((name) => (name.startsWith("xaxis") ? name.slice(5) : []));
+    this.panels = panels;
     this.rows = shown.filter((trace) => trace.customdata && trace.text).map(rowsOf);
     return true;
   }

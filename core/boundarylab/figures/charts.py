@@ -35,7 +35,9 @@ def density_picture(curves: pd.DataFrame) -> Picture:
         for code, (label, curve) in enumerate(curves.items())
     ]
     axes = {"xaxis": axis_layout(curves.index.name), "yaxis": axis_layout("density f(x)")}
-    return {"data": data, "layout": base_layout(**axes)}
+    layout = base_layout(**axes)
+    layout["legend"] |= {"font": {"size": 12}, "x": 1, "xanchor": "right"}
+    return {"data": data, "layout": layout}
 
 
 @picture.register(ValueScores)

@@ -24,7 +24,7 @@ from boundarylab.maps.planes import Axis
 from boundarylab.maps.profiles import histograms, log_odds, weighted_densities
 
 _LABELLED_THRESHOLDS = 6
-_STRIPS = 0.3  # the rows' strips, as a share of the curves' height
+_STRIPS = 0.36  # the rows' strips, as a share of the curves' height
 
 
 def curve_panels(
@@ -49,7 +49,7 @@ def curve_panels(
             height = max(_height(each) for group in groups for each in group.values())
             span = (-_STRIPS * height, 1.08 * height)
             upper = _scale("prior × density, π f(x)", span, column)
-            upper["tickvals"] = [float(f"{share * height:.1g}") for share in (0, 0.4, 0.8)]
+            upper["tickvals"] = float(f"{0.4 * height:.1g}") * np.arange(3)
             lower = _scale("posterior P(c | x)", (-0.06, 1.06), column)
             if in_log_odds:
                 odds = [log_odds(each) for group in groups for each in group.values()]
@@ -60,6 +60,7 @@ def curve_panels(
                 sheet.panel(bare, upper, across, (0.44, 1)),
                 sheet.panel(x, lower, across, (0, 0.4)),
             ]
+            panels[0].marker_scale = 0.65
             _draw_data(panels[0], grid, height, rows, judged=len(maps) == 1)
             _draw_classes(panels[0], panels[1], maps, in_log_odds)
         if probe:

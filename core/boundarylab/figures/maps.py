@@ -52,21 +52,19 @@ def map_picture(
         if len(groups) > 1:
             panel.title(_heading(group, probe))
     drawn = sheet.picture(len(getattr(grid, "classes", ())))
+    drawn["layout"]["margin"]["b"] = 70  # room for a footnote, and for the dashboard's buttons
     if footnote := " ".join(filter(None, [note, caption(grid)])):
         place = {"x": 0.005, "y": 0, "yanchor": "bottom", "pad": {"b": 5}}
         drawn["layout"]["title"] = {"text": literal(footnote), "font": {"size": 13}, **place}
-        drawn["layout"]["margin"] = {**drawn["layout"]["margin"], "b": 72}
     return drawn
 
 
 def caption(grid: Grid) -> str:
     """What a reader must know about how the picture relates to the model and the data."""
     sentences = [grid.plane.caption] if grid.plane.caption else []
-    if sentences and grid.plane.arrows() is None:
-        sentences[0] += "; rows fade with their distance from it"
     if len(grid.rows.positions) < len(grid.rows.X):
         drawn, total = len(grid.rows.positions), len(grid.rows.X)
-        sentences.append(f"A sample of {drawn:,} of the {total:,} rows is drawn; the fit uses all")
+        sentences.append(f"{drawn:,} of the {total:,} rows drawn; fitted on all")
     return " ".join(f"{sentence}." for sentence in sentences)
 
 
@@ -77,5 +75,5 @@ def _heading(group: Mapping[str, Any], probe: Probe | None) -> str:
     explanation = probe.explanations[title]
     if isinstance(grid, DecisionMap):
         winner = explanation.winner
-        return f"{title} · {grid.classes[winner]} {explanation.result[winner]:.3f}"
-    return f"{title} · {plain(explanation.result[0])}"
+        return f"{title} · probe: {grid.classes[winner]} {explanation.result[winner]:.3f}"
+    return f"{title} · probe: {plain(explanation.result[0])}"

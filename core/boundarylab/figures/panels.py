@@ -61,9 +61,13 @@ class Panel:
     sheet: "Sheet"
     x: str  # plotly's names for its axes
     y: str
+    marker_scale: float = 1  # a small panel takes smaller markers
 
     def add(self, *traces: Trace) -> None:
         for trace in traces:
+            if "marker" in trace and np.isfinite(trace["x"]).any():
+                size = trace["marker"]["size"] * self.marker_scale
+                trace = {**trace, "marker": {**trace["marker"], "size": size}}
             # Each name stands in the legend once, however many panels have it.
             listed = trace.get("showlegend", False) and trace["name"] not in self.sheet.listed
             if listed:
@@ -102,11 +106,12 @@ class Sheet:
         return self.panels[-1]
 
     def picture(self, classes: int = 0) -> Picture:
-        layout = {**self.layout, "legend": {**self.layout["legend"], "itemsizing": "constant"}}
+        layout = {**self.layout, "legend": {**self.layout["legend"]}}
         if layout["annotations"]:
-            layout["margin"] = {**layout["margin"], "t": 58}
+            layout["margin"] = {**layout["margin"], "t": 54}
+            layout["legend"] |= {"y": 1.05}
         if classes > _LONGEST_LEGEND_ROW:
-            layout["legend"] = {"itemsizing": "constant", "font": {"size": 12}}
+            layout["legend"] = {"tracegroupgap": 0, "font": {"size": 12}}
         return {"data": self.data, "layout": layout}
 
 

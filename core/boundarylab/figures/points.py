@@ -10,7 +10,16 @@ import pandas as pd
 from boundarylab.arrays import Floats
 from boundarylab.figures.panels import line, markers
 from boundarylab.figures.shading import VALUE_SCALE
-from boundarylab.figures.style import INK, MUTED, PAPER, Trace, class_colour, class_symbol, literal
+from boundarylab.figures.style import (
+    ACCENT,
+    INK,
+    MUTED,
+    Trace,
+    class_colour,
+    class_symbol,
+    literal,
+    symbol_scale,
+)
 from boundarylab.maps.grids import DecisionMap, Grid, ValueMap
 from boundarylab.maps.outlines import ball, joined
 from boundarylab.maps.planes import Point
@@ -52,7 +61,7 @@ def row_traces(grid: Grid, points: Floats) -> Iterator[Trace]:
     numbers = grid.rows.frame.index
 
     def trace(name: object, chosen: Any, style: dict[str, Any], **more: Any) -> Trace:
-        outline = {"color": PAPER, "width": 0.6}
+        outline = {"color": "rgba(20,24,36,0.45)", "width": 0.6}
         marker = {"size": marker_size(grid), "line": outline, **style}
         marker["opacity"] = 0.92 if opacity is None else opacity[chosen]
         return {
@@ -76,15 +85,28 @@ def row_traces(grid: Grid, points: Floats) -> Iterator[Trace]:
         codes = np.full(len(points), -2) if truth is None else truth
         counts = np.bincount(codes[codes >= 0], minlength=len(grid.classes))
         for code in np.argsort(-counts, kind="stable").tolist():
-            style = {"color": class_colour(code), "symbol": class_symbol(code)}
-            own = trace(grid.classes[code], codes == code, style, legendrank=code + 1)
-            # plotly drops an empty trace from the legend.
-            yield own if counts[code] else own | {"x": [None], "y": [None], "marker": style}
+            style: dict[str, Any] = {"color": class_colour(code), "symbol": class_symbol(code)}
+            style["size"] = marker_size(grid) * symbol_scale(code)
+            group = {"legendgroup": f"class {code}", "legendrank": code + 1}
+            own = trace(grid.classes[code], codes == code, style, **group)
+            yield own | {"showlegend": False}
+            # The legend's own marker, which no sample, scale or fading changes.
+            key = {"x": np.full(1, np.nan), "y": np.full(1, np.nan), "showlegend": True}
+            marker = style | {"size": 10 * symbol_scale(code)}
+            yield {
+                "type": "scatter",
+                "mode": "markers",
+                "name": own["name"],
+                "marker": marker,
+                **key,
+                **group,
+            }
         if (codes == -1).any():
             yield trace("Other class", codes == -1, {"color": MUTED})
     elif isinstance(grid, ValueMap) and truth is not None:
         flat = len(grid.plane.axes) == 1
-        yield trace("Rows", everything, {"color": class_colour(0)} if flat else _by_value(grid))
+        style = {"color": class_colour(0)} if flat else _by_value(grid)
+        yield trace("Rows", everything, style, showlegend=flat)
 
 
 def value_range(grid: ValueMap) -> tuple[float, float]:
@@ -125,7 +147,9 @@ def probe_place(grid: Grid, probe: Probe) -> Floats:
 
 
 def probe_marker(place: Any) -> Trace:
-    return markers(place, "circle-cross", 17, PAPER, outline=INK, width=2, meta="probe")
+    return markers(
+        place, "circle-cross", 19, "rgba(255,255,255,0.6)", outline=ACCENT, width=2.4, meta="probe"
+    )
 
 
 def neighbour_traces(grid: Grid, centre: Floats, explanation: Explanation | None) -> list[Trace]:

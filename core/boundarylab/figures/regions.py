@@ -26,6 +26,7 @@ def region_panels(sheet: Sheet, grid: Grid, count: int) -> list[Panel]:
         if count > columns and not x["showticklabels"]:
             x["ticks"] = ""
         panels.append(sheet.panel(x, y, across[column], up[row]))
+        panels[-1].marker_scale = 1 if count <= 2 else 0.7
     return panels
 
 

@@ -32,7 +32,7 @@ def posterior_shading(grid: DecisionMap) -> dict[str, Any]:
     cells = (
         top.round().clip(0, shades - 1).astype(np.uint8) + grid.winners.astype(np.uint8) * shades
     )
-    opacities = 255 * (0.05 + 0.31 * np.linspace(0, 1, shades) ** 1.3)
+    opacities = 255 * (0.04 + 0.27 * np.linspace(0, 1, shades) ** 1.3)
     colours = np.repeat([class_rgb(code) for code in range(classes)], shades, axis=0)
     return _image(grid, cells, np.column_stack([colours, np.tile(opacities, classes)]))
 
@@ -41,7 +41,7 @@ def value_shading(grid: ValueMap, low: float, high: float) -> dict[str, Any]:
     cells = (255 * (grid.predicted - low) / (high - low or 1)).round().clip(0, 255)
     steps = np.linspace(0, 255, len(VALUE_SCALE))
     channels = [np.interp(np.arange(256), steps, channel) for channel in np.transpose(VALUE_SCALE)]
-    return _image(grid, cells, np.column_stack([*channels, np.full(256, 165)]))
+    return _image(grid, cells, np.column_stack([*channels, np.full(256, 140)]))
 
 
 def dispute_shading(maps: list[DecisionMap]) -> dict[str, Any]:

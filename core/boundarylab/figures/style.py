@@ -12,6 +12,7 @@ Picture = dict[str, Any]  # {"data": [traces], "layout": {...}}
 # The dashboard swaps these two for the theme's own text and background colours.
 INK = "#232838"
 PAPER = "#fffffe"
+ACCENT = "#d6246e"  # the probe, errors and disputes
 MUTED = "#858b9b"  # reads on light and on dark
 FAINT = "rgba(133,139,155,0.18)"
 FONT = "Source Sans, Source Sans Pro, Segoe UI, Helvetica, Arial, sans-serif"
@@ -27,7 +28,7 @@ _SYMBOLS = (
 )
 _LIGHTNESS_STEPS = (0, 0.17, -0.1, 0.28, 0.08)
 # Models are told apart by dash and by colours that the first classes do not use.
-MODEL_COLOURS = (INK, "#d6246e", "#7a4fe0", "#a8662a", "#12a5b8", "#7b8794")
+MODEL_COLOURS = (INK, ACCENT, "#7a4fe0", "#a8662a", "#12a5b8", "#7b8794")
 MODEL_DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "&#36;", "%": "&#37;"})
@@ -59,9 +60,14 @@ def class_symbol(code: int) -> str:
     return _SYMBOLS[(code + code // len(_COLOURS)) % len(_SYMBOLS)]
 
 
+def symbol_scale(code: int) -> float:
+    """Enlarges the symbols that plotly draws with less ink, so that all look the same size."""
+    return {"circle": 1, "square": 0.92, "diamond": 0.95}.get(class_symbol(code), 1.3)
+
+
 def axis_layout(title: object = "", **more: Any) -> dict[str, Any]:
     return {
-        "title": {"text": literal(title), "standoff": 8},
+        "title": {"text": literal(title), "standoff": 8, "font": {"size": 14}},
         "gridcolor": FAINT,
         "linecolor": MUTED,
         "tickcolor": MUTED,
@@ -79,8 +85,8 @@ def axis_layout(title: object = "", **more: Any) -> dict[str, Any]:
 def base_layout(**more: Any) -> dict[str, Any]:
     return {
         "font": {"family": FONT, "size": 14},
-        "margin": {"l": 58, "r": 10, "t": 34, "b": 48},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yref": "container", "yanchor": "top"},
+        "margin": {"l": 58, "r": 10, "t": 30, "b": 48},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         **more,

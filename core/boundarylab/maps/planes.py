@@ -99,7 +99,7 @@ class Slice(Plane):
         fixed = typical(X, (one for one in rest if one.name not in given)) | given
         middle = {axis.title: axis.value_at(axis.home[0] / 2 + axis.home[1] / 2) for axis in shown}
         point = {name: (fixed | middle)[name] for name in by_name}
-        caption = f"A slice of the {len(features)}-feature model" if rest else ""
+        caption = f"A slice of the {len(features)}-feature model; far rows fade" if rest else ""
         return cls(shown, point, caption)
 
     def coordinates(self, frame: pd.DataFrame) -> Floats:
@@ -163,7 +163,7 @@ class Projection(Plane):
         self._encoding = encoding = Encoding.learn(self._frame)
         design = encoding.design(self._frame)
         moments = Moments.of(design, np.zeros(len(design), dtype=np.int8))
-        fisher = None if y is None else Fisher().fit(self._frame, y)
+        self.fisher = fisher = None if y is None else Fisher().fit(self._frame, y)
         self._terms: Terms = (
             fisher.lda_.terms_
             if fisher

@@ -22,13 +22,14 @@ from boundarylab.methods.splitting import split_posterior
 DISTRIBUTIONS = ChoiceByColumn(
     name="distributions",
     label="Distribution",
-    help="The shape of each numeric feature within a class. Text columns are always categorical.",
+    help="The shape of each numeric feature within a class: Bernoulli suits 0/1 columns and "
+    "multinomial counts. Text columns are always categorical.",
     options={
         "normal": "Normal",
         "kernel": "Kernel density",
         "categorical": "Categorical",
-        "bernoulli": "Bernoulli (0 or above)",
-        "multinomial": "Multinomial (counts)",
+        "bernoulli": "Bernoulli",
+        "multinomial": "Multinomial",
     },
 )
 LAPLACE = Number(
@@ -247,4 +248,4 @@ class NaiveBayes(Classifier):
 
     def summary(self) -> list[Section]:
         priors = Section("Priors", pd.DataFrame({"prior π": self.priors_}, index=self.classes_))
-        return [priors, *(factor.section(self.classes_) for factor in self.factors_)]
+        return [*(factor.section(self.classes_) for factor in self.factors_), priors]

@@ -25,7 +25,7 @@ class QDA(Discriminant):
 
     title = "QDA"
     about = (
-        "Quadratic discriminant analysis assumes that each class is normal with a covariance Σ_c "
+        "Quadratic discriminant analysis assumes that each class is normal with a covariance "
         "of its own, so its boundaries curve. It beats LDA when the classes really differ in "
         "spread or tilt and each has rows to spare. It overfits when a class has few rows for the "
         "number of features. Far from the data the widest class wins, which may mean nothing."
