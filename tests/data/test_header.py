@@ -75,3 +75,7 @@ def test_repeated_and_missing_names_never_collide(read):
     table = read("a,a,a (2),,column 4\n1.5,2.5,3.5,4.5,5.5\n")
     assert list(table.frame) == ["a", "a (3)", "a (2)", "column 4 (2)", "column 4"]
     assert table.frame.loc[0].tolist() == [1.5, 2.5, 3.5, 4.5, 5.5]
+
+
+def test_one_column_beside_an_index(read):
+    assert read(",x\n0,1.5\n1,2.5\n2,3.5").frame.to_dict("list") == {"x": [1.5, 2.5, 3.5]}

@@ -98,3 +98,9 @@ def test_formatted_amounts_come_back(column, cents, marks):
     swap = str.maketrans({".": marks[0], ",": marks[1]})
     cells = [f"{amount / 100:,.2f}".translate(swap) for amount in cents]
     assert column(cells).frame["v"].tolist() == [amount / 100 for amount in cents]
+
+
+def test_a_word_that_may_be_a_class_is_not_dropped_silently(column):
+    cells = ["1", "2", "none", "1", "2", "none"]
+    assert "“none”" in column(cells).notes[0]
+    assert column(cells, types={"v": "text"}).frame["v"].tolist() == cells

@@ -83,6 +83,10 @@ SAME_TABLE = {
     + "\n".join(ROWS[1:])
     + "\n37.217,38650,Grand Total",
     "footnote": CLEAN + "\nSource: the lab\n",
+    "footnotes with commas": CLEAN + "\nNotes: dry, cold\nRows:,8\nMade by us, in spring,\n",
+    "total of all": CLEAN + "Total,38650,all\n",
+    "units with digits": f"{HEADER}\n1/s,10^3/uL,\n{BODY}",
+    "notes longer than the table": "".join(f"Key{at},{at}\n" for at in range(25)) + "\n" + CLEAN,
     "header twice": f"{CLEAN[: CLEAN.index(ROWS[4])]}{HEADER}\n" + "\n".join(ROWS[4:]),
     "blank lines": "\n\n" + CLEAN.replace("\n", "\n \n"),
     "rows of separators": CLEAN + ",,\n,,\n",

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import islice
 
 import pandas as pd
 import pyarrow as pa
@@ -13,8 +14,12 @@ from boundarylab.data.labels import merge_notes, read_labels
 from boundarylab.data.numbers import Numbers, Style, glance_at, read_numbers, spellings_of
 from boundarylab.data.numerals import decimal_shown
 from boundarylab.data.table import Reading, Table, kinds_of, plain_column
-from boundarylab.data.wording import quoted
+from boundarylab.data.wording import named, quoted
 from boundarylab.errors import InputError
+
+# Bounds on the columns that settle the decimal mark of a very wide table.
+MOST_ASKED = 200
+ENOUGH_VOTES = 15
 
 
 def build_table(
@@ -48,6 +53,7 @@ def build_table(
             if changes and as_typed:
                 values = None
             elif typed:
+                notes += _maybe_class_notes(name, numbers[name].markers)
                 spellings[name] = {value: texts[0] for value, texts in typed.items()}
         if values is None:
             labels, relabelled = read_labels(name, column.cast(pa.string()), markers, as_typed)
@@ -63,11 +69,23 @@ def build_table(
     return Table(frame, notes, cells.rows, kinds_of(frame), tuple(tidied), reading, spellings)
 
 
+def _maybe_class_notes(name: str, markers: Collection[str]) -> list[str]:
+    """Among the codes 1 and 2, "none" may be a third class."""
+    words = sorted(word for word in markers if word.lower() in ("none", "nil", "unknown"))
+    if not words:
+        return []
+    return [
+        f"In {quoted(name)}, {named(words)} is read as a missing value. If it is a label, set "
+        "the column's type to text."
+    ]
+
+
 def _style(cells: Cells, reading: Reading) -> Style:
     if reading.decimal:
         return Style(reading.decimal, is_given=True, is_shown=True)
     texts = [column for column in cells.columns.values() if column.type == pa.string()]
-    votes = Counter(filter(None, (decimal_shown(glance_at(column)) for column in texts)))
+    marks = filter(None, (decimal_shown(glance_at(column)) for column in texts[:MOST_ASKED]))
+    votes = Counter(islice(marks, ENOUGH_VOTES))
     if votes:
         return Style(votes.most_common(1)[0][0], is_given=False, is_shown=True)
     # Semicolons are used where the comma is taken, as the decimal mark.

@@ -56,32 +56,36 @@ def _is_new(cell: str, column: pa.ChunkedArray) -> bool:
 
 
 def _is_remark(block: Block, row: list[str], at: int, above: np.ndarray) -> bool:
-    """A rule, or one cell of text where a row of data would have several."""
-    filled = [(position, cell) for position, cell in enumerate(row) if cell]
-    if all(re.fullmatch(RULE, cell) for _, cell in filled):
+    """A rule, or words that are not where a row of data has its words."""
+    filled = {position: cell for position, cell in enumerate(row) if cell}
+    if all(re.fullmatch(RULE, cell) for cell in filled.values()):
         return True
-    position, cell = filled[0]
-    if len(filled) > 1 or len(row) == 1 or is_number(cell) or is_marker(cell):
+    position, lead = next(iter(filled.items()))
+    if len(row) == 1 or is_number(lead) or is_marker(lead):
         return False
-    is_out_of_place = is_number(_row(block, int(above[0]))[position]) or " " in cell
+    has_numbers = any(map(is_number, filled.values())) and not lead.endswith(":")
+    if has_numbers or not all(_is_new(cell, block.columns[p]) for p, cell in filled.items()):
+        return False
+    if is_number(_row(block, int(above[0]))[position]):
+        return True
     is_apart = at > above[-1] + 1 or block.sizes[at] < len(row)
-    return (is_out_of_place or is_apart) and _is_new(cell, block.columns[position])
+    return lead.endswith(":") or (len(filled) == 1 and (is_apart or " " in lead))
 
 
 def _is_summary(block: Block, row: list[str], above: np.ndarray) -> bool:
     words = [at for at, cell in enumerate(row) if not is_number(cell) and not is_marker(cell)]
-    if len(words) > 1:
+    if not all(_is_new(row[at], block.columns[at]) for at in words):
         return False
     if words:
         at = words[0]
         # Max may be a person and Average a class, so these words need more evidence.
         is_out_of_place = "" in row or is_number(_row(block, int(above[0]))[at])
-        is_named = (
+        is_alone = len(words) == 1
+        if (
             _TOTAL.fullmatch(row[at])
-            or (_AVERAGE.fullmatch(row[at]) and (is_out_of_place or at == 0))
-            or (_STATISTIC.fullmatch(row[at]) and is_out_of_place)
-        )
-        if is_named and _is_new(row[at], block.columns[at]):
+            or (is_alone and _AVERAGE.fullmatch(row[at]) and (is_out_of_place or at == 0))
+            or (is_alone and _STATISTIC.fullmatch(row[at]) and is_out_of_place)
+        ):
             return True
     return len(above) >= FEWEST_ADDENDS and _holds_sums(block, row, above)
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median_high
 
 from boundarylab.data.cells import Record, filled_width
@@ -38,6 +38,9 @@ class _Profile:
         rows = [row for row in rows if any(row)]
         wide = [row for row in rows if _filled(row) > 1] or rows
         later = wide[len(wide) // 3 or len(wide) > 1 :]
+        fuller = list(takewhile(lambda row: _filled(row) > _filled(wide[0]), reversed(wide)))
+        if len(fuller) > 3 and 2 * len(fuller) < len(wide):  # a short table below long notes
+            later = fuller[:-1]
         self.filled = median_high(map(_filled, later))
         self.width = Counter(map(len, later)).most_common(1)[0][0]
         distinct_rows = set(map(tuple, rows))  # a repeated header must not look like data
@@ -52,6 +55,11 @@ class _Profile:
             elif cells:
                 self.labels[at] = Counter(row[at] for row in distinct_rows if at < len(row))
 
+    def spans(self, row: Row) -> bool:
+        """Whether the row is more than a title. The header of an index and one column is."""
+        is_beside_index = len(row) == self.width == 2 and not row[0]
+        return _filled(row) > min(1, self.filled - 1) or is_beside_index
+
     def measures(self, row: Row) -> Row:
         """The row's cells in the numeric columns, unless missing."""
         return [row[at] for at in self.numeric if at < len(row) and not is_marker(row[at])]
@@ -64,7 +72,7 @@ class _Profile:
     def describes(self, row: Row) -> bool:
         """Whether the row has words where the data has numbers, and none of the data's labels."""
         measures = self.measures(row)
-        has_values = any(re.match(r"\W*\d(?!/)", cell) for cell in measures)
+        has_values = any(_is_quantity(cell.lstrip("<>~ (").rstrip(")")) for cell in measures)
         return bool(measures) and not has_values and not self.known_labels(row)
 
     def is_data(self, row: Row) -> bool:
@@ -154,7 +162,7 @@ def _position(head: list[Record], rows: list[Row], line: int) -> int:
 
 def _first_row(rows: list[Row], profile: _Profile, seek_names: bool) -> int:
     """The first row that spans the table, unless a better row of names follows it."""
-    spanning = [at for at, row in enumerate(rows) if _filled(row) > min(1, profile.filled - 1)]
+    spanning = [at for at, row in enumerate(rows) if profile.spans(row)]
     first, data_rows = spanning[0], 0
     for at in spanning[1:-1] if seek_names else []:
         if _is_better_header(rows[at], rows[first], profile, not rows[at - 1], data_rows > 0):

@@ -46,13 +46,15 @@ def read_numbers(
     name: str, cells: pa.ChunkedArray, lines: np.ndarray, style: Style, insist: bool
 ) -> Numbers:
     """A column as numbers. Unless told to `insist`, only if that is what it holds."""
+    if read := _read_tidy(cells, [], style, insist):
+        return read
     glance = glance_at(cells)
     is_marker = matches(glance, numerals.MARKER)
     values = glance.filter(pc.invert(is_marker))
-    if not insist and 2 * count(pc.match_substring_regex(values, r"^\PL*[0-9]")) < len(values):
+    if not insist and 2 * count(pc.match_substring_regex(values, "^[^A-Za-z]*[0-9]")) < len(values):
         return Numbers(None)
     markers = pc.unique(glance.filter(is_marker)).to_pylist()
-    read = _read_tidy(cells, markers, style, insist) if len(values) else None
+    read = _read_tidy(cells, markers, style, insist) if markers and len(values) else None
     return read or _read_untidy(name, cells, lines, style, insist)
 
 
@@ -78,19 +80,18 @@ def _read_tidy(
     """A shortcut past the patterns, for a column of bare numbers and these markers."""
     if markers:
         cells = pc.if_else(pc.is_in(cells, pa.array(markers, pa.string())), None, cells)
-    text = cells
-    if style.decimal == "," or not style.is_shown:
-        if count(pc.match_substring(cells, ".")):
+    values, done = np.empty(len(cells)), 0
+    for chunk in cells.chunks:  # one at a time: it gives up early, and needs no second copy
+        if (style.decimal == "," or not style.is_shown) and count(pc.match_substring(chunk, ".")):
             return None
-        text = pc.replace_substring(cells, ",", ".") if style.is_shown else cells
-    values, done = np.empty(len(text)), 0
-    try:
-        for chunk in text.chunks:  # one at a time: it fails early, and needs no second copy
+        if style.decimal == "," and style.is_shown:
+            chunk = pc.replace_substring(chunk, ",", ".")
+        try:
             values[done : done + len(chunk)] = chunk.cast(pa.float64())
-            done += len(chunk)
-    except pa.ArrowInvalid:
-        return None
-    if np.count_nonzero(np.isfinite(values)) + text.null_count < len(values):
+        except pa.ArrowInvalid:
+            return None
+        done += len(chunk)
+    if np.count_nonzero(np.isfinite(values)) + cells.null_count < len(values):
         return None
     return Numbers(_exact(values, cells, insist), markers=frozenset(markers) - {""})
 

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from boundarylab.data.kinds import FEW_CODES, are_codes, is_numeric
+from boundarylab.data.kinds import FEW_CODES, are_codes, is_numeric, is_whole
 from boundarylab.data.limits import MAX_CLASSES
 from boundarylab.data.table import Table
 
@@ -36,7 +36,8 @@ def suggest_target(table: Table) -> str:
         is_text = table.kinds[name] == "category"
         return (
             classes <= MAX_CLASSES,
-            bool(_TARGET_NAME.fullmatch(name)),
+            is_text or is_whole(table.frame[name].to_numpy()),
+            bool(_TARGET_NAME.fullmatch(name)) and not (name == "y" and "x" in names),
             name == names[-1] and (is_text or classes == 2),
             is_text and name == names[0],
             is_text and classes <= FEW_CODES,
