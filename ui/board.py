@@ -22,6 +22,8 @@ from ui.views import View
 _RESOLUTION = {1: (400, 300), 2: (300, 300)}  # by the number of panels
 _SMALL, _SCRUBBED, _ALONG_ONE_AXIS = (220, 180), (200, 152), (800, 2)
 
+_MOST_SWEPT_CLASSES = 12  # a sweep holds every class's posterior for every stop
+
 
 @dataclass(frozen=True)
 class Board:
@@ -70,9 +72,7 @@ class Board:
         ]
 
     def grids(self, overlay: bool = False, costs: Floats | None = None) -> dict[str, Any]:
-        panels = 1 if overlay else len(self.models)
-        flat = len(self.plane.axes) == 1
-        resolution = _ALONG_ONE_AXIS if flat else _RESOLUTION.get(panels, _SMALL)
+        resolution = self._resolution(panels=1 if overlay else len(self.models))
         problem, zoom = self.view.problem, self._zoom()
         found = {}
         for at, (title, model) in enumerate(self.models.items()):
@@ -112,6 +112,17 @@ class Board:
             height=height,
         )
 
+    def _resolution(self, panels: int) -> tuple[int, int]:
+        if len(self.plane.axes) == 1:
+            return _ALONG_ONE_AXIS
+        across, up = _RESOLUTION.get(panels, _SMALL)
+        if isinstance(self.plane, Slice):
+            return across, up
+        # Nothing splits by axis on a projection, so slow models get fewer cells.
+        affordable = min(models.affordable(model) for model in self.models.values())
+        shrink = min(max(math.sqrt(affordable / (across * up)), 0.25), 1)
+        return round(across * shrink), round(up * shrink)
+
     def _space(self) -> str:
         """Names the axes and their data: a zoom holds for as long as these do."""
         return "; ".join(f"{axis.home[0]:.5g} to {axis.home[1]:.5g}" for axis in self.plane.axes)
@@ -147,6 +158,10 @@ class Board:
         (title, grid), *others = grids.items()
         model = grid.model
         if others or title not in self.slots or not model.swept:
+            return None
+        if len(getattr(model, "classes_", ())) > _MOST_SWEPT_CLASSES or (
+            not isinstance(self.plane, Slice) and models.affordable(model) < math.prod(_SCRUBBED)
+        ):
             return None
         declared = next(one for one in model.parameters if one.name == model.swept)
         assert isinstance(declared, Number)

@@ -7,7 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem
-from boundarylab.digits import counted
 from boundarylab.methods.registry import methods_for
 from ui import inspection, memory, models, settings, show
 from ui.board import Board
@@ -78,23 +77,26 @@ def at_probe(board: Board) -> None:
 
 def disputed_rows(board: Board) -> None:
     problem = board.view.problem
-    scores = {title: models.training_scores(slot, problem) for title, slot in board.slots.items()}
+    judged = models.judged_rows(problem, board.models.values())
+    X, y = (part if judged is None else part.iloc[judged] for part in (problem.X, problem.y))
+    scores = {
+        title: models.training_scores(slot, problem, judged) for title, slot in board.slots.items()
+    }
 
     def listing() -> tuple[int, pd.DataFrame]:
         winners = np.array([each.winners for each in scores.values()])
         rows = np.flatnonzero((winners != winners[0]).any(axis=0))
         shown = rows[:_MOST_LISTED]
         verdicts = {f"{title} says": s.classes[s.winners[shown]] for title, s in scores.items()}
-        said = pd.DataFrame(verdicts, index=problem.X.index[shown])
-        table = pd.concat([problem.y.iloc[shown], said, problem.X.iloc[shown]], axis=1)
+        said = pd.DataFrame(verdicts, index=X.index[shown])
+        table = pd.concat([y.iloc[shown], said, X.iloc[shown]], axis=1)
         return len(rows), table.loc[:, ~table.columns.duplicated()]
 
     total, table = memory.remember("disputed", scores, listing)
+    rows = f"{len(y):,} {'sampled ' * (judged is not None)}training rows"
     if not total:
-        show.text("The models agree on every training row.")
+        show.text(f"The models agree on all {rows}.")
         return
     cut = f" The first {_MOST_LISTED:,} are listed." * (total > _MOST_LISTED)
-    show.text(
-        f"The models disagree on {counted(total, 'training row')} of {len(problem.y):,}.{cut}"
-    )
+    show.text(f"The models disagree on {total:,} of {rows}.{cut}")
     inspection.rows(table)

@@ -50,6 +50,7 @@ def own() -> Dataset | None:
 def use(dataset: Dataset) -> None:
     """Makes `dataset` current. The target and features stay if it has those columns."""
     awaited = current() is None
+    st.session_state["unread"] = None
     if dataset.sample is None:
         st.session_state["own data"] = dataset
     if not awaited:

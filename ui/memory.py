@@ -17,17 +17,17 @@ def remember(name: str, inputs: Any, compute: Callable[[], Result]) -> Result:
     compared by identity, so pass results that were themselves remembered.
     """
     memory = st.session_state.setdefault("memory", {})
-    if name not in memory or not _same(memory[name][0], inputs):
-        memory.pop(name, None)  # so that the old and the new are never both in memory
+    entry: tuple[Any, Any] | None = memory.get(name)
+    if entry is None or not _same(entry[0], inputs):
+        memory[name] = entry = None  # so that the old and the new are never both in memory
         try:
-            entry: tuple[Any, Any] = inputs, compute()
+            entry = inputs, compute()
         except InputError as refusal:
             entry = inputs, InputError(str(refusal))
         memory[name] = entry
-    result = memory[name][1]
-    if isinstance(result, InputError):
-        raise InputError(str(result))
-    return result
+    if isinstance(entry[1], InputError):
+        raise InputError(str(entry[1]))
+    return entry[1]
 
 
 def forget() -> None:

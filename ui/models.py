@@ -5,12 +5,14 @@ A slot names one set of settings: a method's key, or "knn-2" for a second KNN.
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from boundarylab.arrays import Ints
 from boundarylab.data import Problem
 from boundarylab.digits import plain
 from boundarylab.evaluation.scores import score
@@ -19,6 +21,7 @@ from boundarylab.methods.parameters import Choice, ChoiceByColumn, Number, Param
 from boundarylab.methods.registry import METHODS, methods_for
 from ui import controls, memory, settings, show
 
+_PATIENCE = 1.5e9  # nanoseconds
 _MOST_COLUMN_CHOICES = 40
 _PRIOR_STOPS = tuple(step / 100 for step in range(1, 100))
 
@@ -47,11 +50,31 @@ def fitted(slot: str, problem: Problem, role: str = "") -> Any:
     return memory.remember(f"model {slot} {role}", inputs, lambda: model.fit(problem.X, problem.y))
 
 
-def training_scores(slot: str, problem: Problem, role: str = "") -> Any:
+def affordable(model: Method) -> int:
+    """How many predictions this model makes in a moment."""
+    return int(_PATIENCE / model.effort())
+
+
+def judged_rows(problem: Problem, fitted_models: Iterable[Method]) -> Ints | None:
+    """A fixed sample of the training rows, if these models would be slow on all of them."""
+    count = 10 ** int(np.log10(max(min(map(affordable, fitted_models)), 10_000)))
+    if len(problem.y) <= 2 * count:
+        return None
+
+    def sample() -> Ints:
+        return np.sort(np.random.default_rng(0).choice(len(problem.y), count, replace=False))
+
+    return memory.remember(f"{count} judged rows", problem, sample)
+
+
+def training_scores(slot: str, problem: Problem, rows: Ints | None, role: str = "") -> Any:
     model = fitted(slot, problem, role)
-    return memory.remember(
-        f"scores {slot} {role}", model, lambda: score(model, problem.X, problem.y)
-    )
+    chosen = slice(None) if rows is None else rows
+
+    def scores() -> Any:
+        return score(model, problem.X.iloc[chosen], problem.y.iloc[chosen])
+
+    return memory.remember(f"scores {slot} {role}", (model, rows), scores)
 
 
 def titles(slots: list[str], problem: Problem) -> dict[str, str]:

@@ -26,6 +26,34 @@ def paste_button() -> None:
                 st.switch_page(navigation.page("explore"))
 
 
+def retry_button() -> None:
+    """Reads a file that was refused once more, with the user's word on how."""
+    name, content = st.session_state["unread"]
+    choices = {"encoding": ENCODINGS, "separator": SEPARATORS, "decimal": _DECIMALS}
+    with st.popover("Read it another way"), st.form("retry", border=False, width=280):
+        options: dict[str, Any] = {
+            option: st.selectbox(
+                option.title(), list(labels), None, labels.__getitem__, placeholder="Automatic"
+            )
+            for option, labels in choices.items()
+        }
+        options["header_row"] = st.number_input(
+            "Header row", 0, value=None, placeholder="Automatic"
+        )
+        options["sheet"] = st.text_input("Sheet of a workbook", placeholder="Automatic") or None
+        if st.form_submit_button("Try again", type="primary"):
+            with show.refusals():
+                given = {option: value for option, value in options.items() if value is not None}
+                dataset.use(Dataset.read(name, content, given))
+                dismiss()
+                st.rerun()
+
+
+def dismiss() -> None:
+    settings.complaints().clear()
+    st.session_state["unread"] = None
+
+
 def corrections(data: Dataset) -> None:
     """A correction that fails says why, and the earlier reading stays."""
     reading = data.table.reading

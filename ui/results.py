@@ -14,6 +14,7 @@ from boundarylab.figures.charts import residual_picture
 from boundarylab.methods.account import Bars, Explanation
 from ui import models, show
 from ui.board import Board
+from ui.views import View
 
 _MOST_POSTERIORS = 6
 
@@ -46,23 +47,28 @@ def why(model: Any, explanation: Explanation) -> None:
 def training_fit(board: Board, title: str) -> None:
     """Accuracy and the confusion matrix, or RMSE, R² and residuals, on the training rows."""
     slot, view = board.slots[title], board.view
-    scores = models.training_scores(slot, view.problem)
-    show.text(_headline(scores) + (" with these two features." if view.kind == "refit" else "."))
+    rows = models.judged_rows(view.problem, board.models.values())
+    scores = models.training_scores(slot, view.problem, rows)
+    show.text(
+        _headline(scores, view) + (" with these two features." if view.kind == "refit" else ".")
+    )
     if view.kind == "refit":
         with show.refusals():
-            whole = models.training_scores(slot, view.whole, "whole")
-            show.text(f"{_headline(whole)} with all {view.whole.X.shape[1]} features.")
+            rows = models.judged_rows(view.whole, [models.fitted(slot, view.whole, "whole")])
+            whole = models.training_scores(slot, view.whole, rows, "whole")
+            show.text(f"{_headline(whole, view)} with all {view.whole.X.shape[1]} features.")
     if isinstance(scores, ClassScores):
         st.html(confusion_html(scores))
     else:
         show.chart(residual_picture(scores), f"residuals:{slot}", height=260)
 
 
-def _headline(scores: Any) -> str:
+def _headline(scores: Any, view: View) -> str:
+    sampled = "sampled " * (len(scores.truth) < len(view.problem.y))
+    rows = f"{len(scores.truth):,} {sampled}training rows"
     if isinstance(scores, ClassScores):
-        count = f"{scores.right:,} of {len(scores.truth):,} training rows"
-        return f"Accuracy {scores.accuracy:.1%}: {count} right"
-    return f"RMSE {plain(scores.rmse)} and R² {plain(scores.r_squared, 3)} on the training rows"
+        return f"Accuracy {scores.accuracy:.1%}: {scores.right:,} of {rows} right"
+    return f"RMSE {plain(scores.rmse)} and R² {plain(scores.r_squared, 3)} on {rows}"
 
 
 def _verdict(label: str, value: object) -> None:

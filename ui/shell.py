@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui import assets, settings, show, sidebar
+from ui import assets, reading, settings, show, sidebar
 from ui.navigation import WITH_OWN_DATA, pages
 
 st.set_page_config(
@@ -25,7 +25,9 @@ with show.refusals():
 if settings.complaints():
     with messages.container(horizontal=True, vertical_alignment="center", wrap=False):
         show.refusal("\n".join(settings.complaints()))
-        st.button("Dismiss", on_click=settings.complaints().clear)
+        if st.session_state.get("unread"):
+            reading.retry_button()
+        st.button("Dismiss", on_click=reading.dismiss)
 # Browsers limit how often the address may change, so it waits for the end of a drag.
 if not st.session_state.pop("dragging", False):
     settings.publish()

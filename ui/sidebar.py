@@ -76,6 +76,7 @@ def _receive(name: str, content: bytes) -> bool:
         opened = not is_workspace
     except InputError as error:
         settings.complaints().append(f"{name} could not be used. {error} Your earlier data stays.")
+        st.session_state["unread"] = None if is_workspace else (name, content)
         opened = False
     uploads.done("upload")
     if not opened:

@@ -88,7 +88,8 @@ class Tab:
             """() => {
               const busy = document.querySelector(
                 '.stApp:not([data-test-script-state=notRunning]), .bl-map:not([data-paints]),' +
-                '.bl-plot:empty, [data-testid=stSkeleton], .stBidiComponent:not(:has([class^=bl-]))');
+                '.bl-plot:empty, [data-testid=stSkeleton],' +
+                '.stBidiComponent:not(:has([class^=bl-]))');
               if (busy) window.quietSince = performance.now();
               return performance.now() - window.quietSince > 350;
             }""",
@@ -151,7 +152,7 @@ class Tab:
         return Path(arrival.value.path()).read_bytes()
 
     def spans(self, panel=""):
-        script = "(plot, n) => [plot._fullLayout['xaxis' + n].range, plot._fullLayout['yaxis' + n].range]"
+        script = "(plot, n) => ['xaxis', 'yaxis'].map((axis) => plot._fullLayout[axis + n].range)"
         return self.page.locator(".bl-map .bl-plot").first.evaluate(script, panel)
 
     def pixel(self, x, y, panel=""):

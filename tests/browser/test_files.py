@@ -139,3 +139,12 @@ def test_a_workspace_of_version_1_opens(tab):
     tab.open().upload(HERE / "stored" / "workspace-1.json")
     assert tab.posteriors()["b"] == 0.535
     assert not tab.page.locator(".bl-refusal").count()
+
+
+def test_a_refused_file_can_be_read_another_way(tab):
+    rows = [f"{at},{at * at % 7},{at % 3},{at % 5},{'ab'[at % 2]}" for at in range(12)]
+    tab.open().upload(("odd.csv", "\n".join(["size,weight,kind", *rows]).encode()))
+    assert "odd.csv could not be used" in tab.text
+    tab.click("Read it another way").page.get_by_label("Header row").fill("0")
+    assert "could not be used" not in tab.click("Try again").text
+    assert link(tab)["target"] == ["column 5"]

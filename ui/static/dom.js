@@ -1,5 +1,12 @@
 // Small helpers for building elements. Text always goes in as text.
 
+// Streamlit adds a history entry for every change of settings, which would bury the Back button.
+const pushState = history.pushState.bind(history);
+history.pushState = (state, unused, url) =>
+  new URL(url, location.href).pathname === location.pathname
+    ? history.replaceState(state, unused, url)
+    : pushState(state, unused, url);
+
 export function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);

@@ -26,7 +26,7 @@ _DOUBTFUL_FEATURES = {
 @dataclass(frozen=True, eq=False)
 class Problem:
     X: pd.DataFrame  # indexed by the file's row numbers; nothing is missing
-    y: pd.Series  # a category of str, or float for regression
+    y: pd.Series  # an ordered category of str, or float for regression
     gappy: pd.DataFrame  # X before filling, so that validation can fill inside each fold
     regression: bool
     left_out: int
@@ -127,7 +127,7 @@ def _classes(values: pd.Series, spellings: dict[float, str]) -> pd.Series:
         )
     order = sorted(zip(map(_rank, distinct), labels, strict=True))
     classes = pd.Categorical.from_codes(codes, labels).reorder_categories([x for _, x in order])
-    return pd.Series(classes, index=values.index, name=values.name)
+    return pd.Series(classes.as_ordered(), index=values.index, name=values.name)
 
 
 def _label(value: str | float, spellings: dict[float, str]) -> str:

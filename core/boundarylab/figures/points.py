@@ -89,7 +89,8 @@ def row_traces(grid: Grid, points: Floats) -> Iterator[Trace]:
             style["size"] = marker_size(grid) * symbol_scale(code)
             group = {"legendgroup": f"class {code}", "legendrank": code + 1}
             own = trace(grid.classes[code], codes == code, style, **group)
-            yield own | {"showlegend": False}
+            if counts[code]:
+                yield own | {"showlegend": False}
             # The legend's own marker, which no sample, scale or fading changes.
             key = {"x": np.full(1, np.nan), "y": np.full(1, np.nan), "showlegend": True}
             marker = style | {"size": 10 * symbol_scale(code)}

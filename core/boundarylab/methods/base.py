@@ -77,6 +77,10 @@ class Method(BaseEstimator, ABC):
             raise InputError(f"explain takes one row, not {len(design):,}.")
         return self._explain(design)
 
+    def effort(self) -> float:
+        """Roughly the nanoseconds that one prediction takes, for deciding how many to ask for."""
+        return 20.0 * len(self.encoding_.terms)
+
     def summary(self) -> list[Section]:
         """The fitted model, in tables and equations."""
         return []

@@ -13,7 +13,7 @@ from boundarylab.methods import factors
 from boundarylab.methods.account import BAYES_RULE, Explanation, Section, bayes_rule, evidence
 from boundarylab.methods.base import Classifier, log_of, normalise
 from boundarylab.methods.discriminant import floor_note, lone_note
-from boundarylab.methods.kernel import KernelDensity, silverman
+from boundarylab.methods.kernel import EXACT_UP_TO, KernelDensity, silverman
 from boundarylab.methods.lattice import Lattice
 from boundarylab.methods.moments import FLOOR, Moments, informative_terms
 from boundarylab.methods.parameters import PRIORS, ChoiceByColumn, Number
@@ -208,6 +208,10 @@ class NaiveBayes(Classifier):
             return split_posterior(across.T, up.T)
         parts = (own.evaluate(factor.log_density) for own, factor in oblique)
         return normalise(sum(parts, up[:, :, None] + across[:, None, :]))
+
+    def effort(self) -> float:
+        kernels = sum(isinstance(factor, factors.Kernel) for factor in self.factors_)
+        return super().effort() + 5 * kernels * self.counts_[self.counts_ <= EXACT_UP_TO].sum()
 
     def spreads(self) -> tuple[Floats, Floats] | None:
         variances = np.zeros_like(self._design_means)

@@ -105,6 +105,9 @@ class Nearest(Method):
         usual = np.abs(sample[[len(sample) // 20, -1 - len(sample) // 20]]).max(axis=0)
         self._noise = float(4 * np.finfo(float).eps * (usual / self._scale).sum() / self._extent)
 
+    def effort(self) -> float:
+        return self.voters_.search.effort(self.k_)
+
     def _place(self, design: Floats) -> Floats:
         """Rows as points of the search; with no feature left, all are the same point."""
         if not len(self._columns):
