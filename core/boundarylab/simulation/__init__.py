@@ -1,0 +1,1 @@
+"""Data whose truth is known: distributions, presets, resampling, drawings and lessons."""
