@@ -20,7 +20,7 @@ with st.container():
     show.notes(board.notes())
 board.show("compare map", overlay=overlay)
 
-with st.container(horizontal=True, gap="large"):
+with st.container(horizontal=True, gap="medium"):
     with st.container(width=320, gap="xsmall"):
         show.heading("Probe")
         views.probe_boxes(board.view, board.features, board.probe.point)
@@ -29,9 +29,9 @@ with st.container(horizontal=True, gap="large"):
         comparison.at_probe(board)
 
 show.heading("On the training rows")
-with st.container(horizontal=True, gap="large"):
+with st.container(horizontal=True, gap="medium"):
     for title in board.models:
-        with st.container(width=440, gap="xsmall"):
+        with st.container(width=420, gap="xsmall"):
             show.subheading(title)
             results.training_fit(board, title)
 

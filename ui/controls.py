@@ -12,6 +12,8 @@ from boundarylab.errors import InputError
 from boundarylab.methods.parameters import Number
 from ui import assets, settings
 
+_KEYS = "control:"
+
 
 def select(
     label: str,
@@ -41,7 +43,11 @@ def pick(
     """The drop-down list alone, for a value that is stored in some other form."""
     labels = _labels(options)
     st.selectbox(
-        label, list(labels), format_func=labels.__getitem__, **bound(name, value, on_choice), **look
+        label,
+        list(labels),
+        format_func=labels.__getitem__,
+        **bound(name, value, on_choice, labels),
+        **look,
     )
 
 
@@ -50,7 +56,7 @@ def segments(
 ) -> str:
     """A row of buttons, for a few options in our own words."""
     value = settings.option(name, options, default or next(iter(options)))
-    binding = bound(name, value)
+    binding = bound(name, value, labels=options)
     st.segmented_control(
         label, list(options), format_func=options.__getitem__, required=True, **binding, **look
     )
@@ -68,7 +74,11 @@ def several(
     value = settings.read(name, default, lambda texts: settings.among(labels, texts))
     value = value[: look.get("max_selections")]
     st.multiselect(
-        label, list(labels), format_func=labels.__getitem__, **bound(name, value), **look
+        label,
+        list(labels),
+        format_func=labels.__getitem__,
+        **bound(name, value, labels=labels),
+        **look,
     )
     return value
 
@@ -172,10 +182,24 @@ def _labels(options: Mapping[str, str] | Sequence[str]) -> dict[str, str]:
     return dict(options) if isinstance(options, Mapping) else {option: option for option in options}
 
 
-def bound(name: str, value: object, store: Callable[[Any], None] | None = None) -> dict[str, Any]:
-    """A widget's key and callback. The setting is the truth, and the widget follows it."""
-    key = f"control:{name}"
+def bound(
+    name: str,
+    value: object,
+    store: Callable[[Any], None] | None = None,
+    labels: Mapping[str, str] | None = None,
+) -> dict[str, Any]:
+    """A widget's key and callback. The setting is the truth, and the widget follows it.
+
+    The browser holds an option by its label, so other `labels` make another widget.
+    """
+    key = f"{_KEYS}{name}" + (f":{hash(tuple(labels.items())):x}" if labels else "")
     if st.session_state.get(key) != value:
         st.session_state[key] = value
     store = store or partial(settings.put, name)
     return {"key": key, "on_change": lambda: store(st.session_state[key])}
+
+
+def start_afresh() -> None:
+    """On another page a widget is new, and must be told its value again."""
+    for key in [key for key in st.session_state if str(key).startswith(_KEYS)]:
+        del st.session_state[key]

@@ -11,6 +11,7 @@ import streamlit as st
 
 from boundarylab.command import FILE_VARIABLE
 from boundarylab.data import SAMPLES, Problem, Table, read_table
+from boundarylab.data.wording import quoted
 from boundarylab.errors import InputError
 from ui import memory, settings
 from ui.settings import OWN_FILE
@@ -29,6 +30,13 @@ class Dataset:
     @classmethod
     def read(cls, name: str, content: bytes, options: dict[str, Any] | None = None) -> "Dataset":
         table = read_table(io.BytesIO(content), **options or {})
+        varying = [column for column, kind in table.kinds.items() if kind != "constant"]
+        if len(varying) < 2:
+            raise InputError(
+                "A model needs a target and a feature that both vary, and "
+                + (f"only {quoted(varying[0])} does." if varying else "no column here does.")
+                + (" Check the separator." if len(table.kinds) == 1 else "")
+            )
         return cls(name, table, None, content, options or {})
 
 

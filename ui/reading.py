@@ -72,14 +72,19 @@ def corrections(data: Dataset) -> None:
         if data.options:
             st.button("Undo my corrections", type="tertiary", on_click=_reread, args=(data, {}))
     show.notes(data.table.notes, most=8)
-    if tidied := list(dict.fromkeys([*data.table.tidied, *data.options.get("keep_as_typed", [])])):
+    if tidied := sorted({*data.table.tidied, *data.options.get("keep_as_typed", [])}):
         store = partial(_correct, data, "keep_as_typed")
         st.multiselect(
             "Undo the tidying, and keep labels exactly as typed, in",
             tidied,
             placeholder="Choose a column",
             width=420,
-            **controls.bound("kept", data.options.get("keep_as_typed", []), store),
+            **controls.bound(
+                "kept",
+                data.options.get("keep_as_typed", []),
+                store,
+                dict(zip(tidied, tidied, strict=True)),
+            ),
         )
 
 

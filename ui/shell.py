@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui import assets, reading, settings, show, sidebar
+from ui import assets, controls, reading, settings, show, sidebar
 from ui.navigation import WITH_OWN_DATA, pages
 
 st.set_page_config(
@@ -12,6 +12,10 @@ st.logo(str(assets.STATIC / "logo.svg"), icon_image=str(assets.STATIC / "mark.sv
 st.html(assets.STATIC / "style.css")
 all_pages = pages()
 page = st.navigation(list(all_pages.values()), position="top")
+
+if st.session_state.get("page") != page.url_path:
+    st.session_state["page"] = page.url_path
+    controls.start_afresh()
 
 with st.sidebar:
     uploaded = sidebar.draw(with_columns=page.url_path not in WITH_OWN_DATA)

@@ -133,13 +133,10 @@ def _choose_problem(data: Dataset) -> Problem:
     if problem.left_out or problem.filled:
         help = "Fill a feature's gaps with its median or mode, learned from the training rows."
         controls.switch("Fill missing values", "fill", help=help)
-    show.notes(problem.notes)
-    if table.notes and not sample:
-        st.page_link(
-            navigation.page("data"),
-            label=f"{counted(len(table.notes), 'note')} on your file",
-            icon=":material/info:",
-        )
+    file_notes = [] if sample else table.notes
+    show.notes([*problem.notes, *file_notes])
+    if file_notes:
+        st.page_link(navigation.page("data"), label="Check or undo on Data", icon=":material/tune:")
     return problem
 
 

@@ -148,3 +148,12 @@ def test_a_refused_file_can_be_read_another_way(tab):
     tab.click("Read it another way").page.get_by_label("Header row").fill("0")
     assert "could not be used" not in tab.click("Try again").text
     assert link(tab)["target"] == ["column 5"]
+
+
+def test_widgets_follow_new_files_and_new_pages(tab):
+    tab.open("compare", **{"probe.bill_depth_mm": 20}).go("Explore")
+    assert tab.page.get_by_test_id("stNumberInput").locator("input").last.input_value() == "20"
+    tab.upload(INPUTS / "plain.csv").upload(INPUTS / "semicolon-decimal-comma.csv").go("Data")
+    shown = [box.input_value() for box in tab.page.get_by_role("combobox").all()]
+    assert shown[:2] == ["Your file: semicolon-decimal-comma.csv", "Sorte"]
+    assert {"Semicolon", "Comma: 3,5", "Western European (Windows-1252)"} <= set(shown)

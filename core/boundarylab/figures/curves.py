@@ -118,7 +118,8 @@ def _draw_classes(upper: Panel, lower: Panel, maps: Mapping[str, Any], in_log_od
         cuts = thresholds(grid)
         for panel in (upper, lower):
             style: dict[str, Any] = {"dash": dash, "name": name if grids[1:] else "Threshold"}
-            panel.add(line(_uprights(cuts, _span(panel)), MODEL_COLOURS[at], 1.4, **style))
+            width = 1.4 if len(cuts) <= _LABELLED_THRESHOLDS else 0.4
+            panel.add(line(_uprights(cuts, _span(panel)), MODEL_COLOURS[at], width, **style))
         if len(cuts) <= _LABELLED_THRESHOLDS and not grid.plane.axes[0].levels:
             heights = _span(upper)[1] * (
                 0.95 - 0.08 * ((at + np.arange(len(cuts)) * len(grids)) % 6)
@@ -151,7 +152,10 @@ def _draw_probe(
     panel.add(line(_uprights(place, [low, high]), INK, 1, dash="dot", meta="probe"))
     if marked:
         panel.add(*_window(grid, place[0], low, high, probe, maps))
-        panel.add(points.probe_marker([place[0], low + 0.7 * (high - low)]))
+        height = low + 0.7 * (high - low)
+        if isinstance(grid, ValueMap) and (explanation := probe.explanations.get(next(iter(maps)))):
+            height = explanation.result[0]
+        panel.add(points.probe_marker([place[0], height]))
 
 
 def _window(

@@ -61,7 +61,7 @@ def row_traces(grid: Grid, points: Floats) -> Iterator[Trace]:
     numbers = grid.rows.frame.index
 
     def trace(name: object, chosen: Any, style: dict[str, Any], **more: Any) -> Trace:
-        outline = {"color": "rgba(20,24,36,0.45)", "width": 0.6}
+        outline = {"color": INK, "width": 0.4}
         marker = {"size": marker_size(grid), "line": outline, **style}
         marker["opacity"] = 0.92 if opacity is None else opacity[chosen]
         return {

@@ -76,7 +76,8 @@ def evidence(terms: pd.DataFrame, winner: int, most: int = 8) -> Bars:
 
 def bayes_rule(log_joint: Floats, winner: int) -> str:
     """Bayes' rule with the numbers put in, from each class's ln(prior × density)."""
-    total = latex_sum((latex_exp(value, 3) for value in log_joint), most=4)
+    order = log_joint if len(log_joint) <= 4 else -np.sort(-log_joint)  # a cut keeps the largest
+    total = latex_sum((latex_exp(value, 3) for value in order), most=4)
     share = latex(softmax(log_joint)[winner], 3)
     return rf"P = \frac{{{latex_exp(log_joint[winner], 3)}}}{{{total}}} = {share}"
 
