@@ -2,6 +2,9 @@
 
 from boundarylab.data import read_table
 from boundarylab.errors import InputError
+from boundarylab.evaluation.features import rank_pairs
+from boundarylab.evaluation.tuning import k_curve
+from boundarylab.evaluation.validation import cross_validate
 from boundarylab.figures import figure
 from boundarylab.maps.grids import decision_map
 from boundarylab.methods.fisher import Fisher
@@ -21,7 +24,10 @@ __all__ = [
     "KNNRegressor",
     "LogisticRegression",
     "NaiveBayes",
+    "cross_validate",
     "decision_map",
     "figure",
+    "k_curve",
+    "rank_pairs",
     "read_table",
 ]

@@ -1,14 +1,14 @@
 """A model's predictions beside the truth, and the figures that follow from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from boundarylab.arrays import Floats, Ints, Labels
-from boundarylab.methods.base import Classifier
+from boundarylab.arrays import Flags, Floats, Ints, Labels
+from boundarylab.methods.base import Classifier, choose
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,31 @@ class ClassScores:
         return self.right / len(self.truth)
 
     @property
+    def losses(self) -> Flags:
+        return self.truth != self.winners
+
+    @property
+    def error(self) -> float:
+        return float(self.losses.mean())
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean recall of the classes that have rows."""
+        return float(np.nanmean(self.recall))
+
+    @property
+    def log_loss(self) -> float:
+        """A posterior of 0 counts as a float's resolution, so one sure miss costs 36, not ∞."""
+        own = self.posterior[np.arange(len(self.truth)), self.truth]
+        return float(-np.log(own.clip(min=np.finfo(float).eps)).mean()) + 0.0
+
+    def at_costs(self, costs: Any) -> Self:
+        """The same rows, decided with `costs[c]` as the cost of missing a row of class c."""
+        if costs is None or np.ptp(costs) == 0:
+            return self
+        return replace(self, winners=by_posterior(self.posterior, np.asarray(costs, dtype=float)))
+
+    @property
     def precision(self) -> Floats:
         """NaN for a class that is never predicted."""
         return _shares(self.confusion.diagonal(), self.confusion.sum(axis=0))
@@ -62,6 +87,14 @@ class ValueScores:
         return _root_mean_square(self.residuals)
 
     @property
+    def losses(self) -> Floats:
+        return self.residuals**2
+
+    @property
+    def error(self) -> float:
+        return self.rmse
+
+    @property
     def r_squared(self) -> float:
         """NaN for a constant target."""
         spread = _root_mean_square(self.truth - self.truth.mean())
@@ -76,6 +109,11 @@ def score(model: Any, X: Any, y: Any, costs: Floats | None = None) -> Any:
     codes, labels = pd.factorize(pd.Series(y))
     truth = pd.Index(model.classes_).get_indexer(np.asarray(labels))[codes]
     return ClassScores(model.classes_, truth, winners, posterior)
+
+
+def by_posterior(posterior: Floats, costs: Floats | None = None) -> Ints:
+    """The winner of each of (rows, classes), with a tie going to the first class."""
+    return choose(posterior.T, lambda tied: np.zeros((1, len(tied))), costs)
 
 
 def _shares(parts: Ints, wholes: Ints) -> Floats:

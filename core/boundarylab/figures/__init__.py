@@ -6,7 +6,8 @@ validated `Figure`. A result type joins `figure` with `@picture.register`.
 
 from typing import TYPE_CHECKING, Any
 
-from boundarylab.figures import charts, maps  # noqa: F401 (they register their result types)
+# These modules register their result types.
+from boundarylab.figures import charts, decisions, errors, maps, ranking  # noqa: F401
 from boundarylab.figures.style import picture
 
 if TYPE_CHECKING:

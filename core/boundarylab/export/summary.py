@@ -1,0 +1,87 @@
+"""Results in words and small tables. The pages, the report and the script all show these."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from boundarylab.digits import listed, plain
+from boundarylab.evaluation.comparison import Comparison, error_name, error_text, p_text
+from boundarylab.evaluation.scores import ClassScores
+from boundarylab.evaluation.thresholds import Curves
+
+
+def percent(share: float) -> str:
+    return "undefined" if np.isnan(share) else f"{share:.1%}"
+
+
+def comparison_table(comparison: Comparison) -> pd.DataFrame:
+    regression, rows = comparison.regression, {}
+    for title, row in comparison.table.iterrows():
+        result = comparison.results[title]
+        error, low, high = (error_text(row[name], regression) for name in ("error", "low", "high"))
+        cells = {error_name(regression): error, "95% interval": f"{low} to {high}"}
+        if regression:
+            cells["R²"] = plain(row["r_squared"], 3)
+        else:
+            cells["right"] = f"{result.right:,} of {len(result.truth):,}"
+            cells["balanced accuracy"] = percent(row["balanced_accuracy"])
+            cells["log loss"] = plain(row["log_loss"], 3)
+        cells["p against the best"] = "best" if title == comparison.best else p_text(row["p"])
+        rows[title] = cells
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def headline(scores: Any, rows: str) -> str:
+    """`rows` says which were scored: "held-out" or "training"."""
+    if not isinstance(scores, ClassScores):
+        fit = f"RMSE {plain(scores.rmse)} and R² {plain(scores.r_squared, 3)}"
+        return f"{fit} on {len(scores.truth):,} {rows} rows."
+    return (
+        f"{scores.right:,} of {len(scores.truth):,} {rows} rows right ({scores.accuracy:.1%}); "
+        f"balanced accuracy {scores.balanced_accuracy:.1%}; log loss {plain(scores.log_loss, 3)}."
+    )
+
+
+def class_table(scores: ClassScores, confusion: bool = False) -> pd.DataFrame:
+    """Recall and precision by true class, after the confusion matrix if that is asked for."""
+    counts = zip(scores.classes, scores.confusion.T, strict=True) if confusion else ()
+    table = {f"predicted {label}": column for label, column in counts}
+    shares = {"recall": scores.recall, "precision": scores.precision}
+    shown = {name: [percent(share) for share in values] for name, values in shares.items()}
+    return pd.DataFrame(table | shown, pd.Index(scores.classes))
+
+
+def validation_notes(comparison: Comparison) -> Iterator[str]:
+    """What was tuned, and what was repaired in some fold. A note common to all stands once."""
+    results = dict(list(comparison.results.items())[:-1])
+    owners: dict[str, list[str]] = {}
+    for title, result in results.items():
+        for name in result.tuned[0] if result.tuned else ():
+            values = [fold[name] for fold in result.tuned]
+            span = " to ".join(dict.fromkeys(map(plain, (min(values), max(values)))))
+            yield f"{title}: scored with {name} chosen again from the training rows alone ({span})."
+        for note in result.notes:
+            owners.setdefault(note, []).append(title)
+    for note, titles in owners.items():
+        yield note if len(titles) == len(results) else f"{listed(titles)}: {note}"
+
+
+def conventions(comparison: Comparison) -> str:
+    folds = comparison.results[comparison.baseline].folds
+    by_row = "a paired t-test" if comparison.regression else "McNemar's exact test"
+    test = "a paired t-test corrected for overlapping folds" if folds.count > 1 else by_row
+    rule = "" if comparison.regression else " Each predicts its likeliest class, with no threshold."
+    return (
+        f"All methods meet the same rows, by {folds.description}.{rule} p is from {test}, with "
+        "Holm's adjustment; below 0.05, the gap to the best is more than chance."
+    )
+
+
+def curve_remark(key: str, curves: Curves) -> str:
+    return {
+        "roc": f"Area under it {curves.auc:.3f}",
+        "precision": f"Average precision {curves.average_precision:.3f}",
+        "calibration": "Honest ones follow the line",
+    }[key]
