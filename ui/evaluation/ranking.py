@@ -1,0 +1,202 @@
+"""The Features page: the best pairs, each feature's importance, and Fisher's projection."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from boundarylab.data import Problem, make_problem
+from boundarylab.digits import counted, plain
+from boundarylab.errors import InputError
+from boundarylab.evaluation.features import permutation_importance, rank_pairs
+from boundarylab.evaluation.fitting import on_columns
+from boundarylab.evaluation.folds import KFold
+from boundarylab.evaluation.pair_batch import blend_of
+from boundarylab.figures.ranking import (
+    GALLERY_COLUMNS,
+    gallery_picture,
+    importance_picture,
+    pairs_picture,
+)
+from boundarylab.maps.grids import decision_map
+from boundarylab.methods.fisher import Fisher
+from boundarylab.methods.registry import methods_for
+from ui import controls, memory, models, navigation, settings, show
+from ui.board import Board
+from ui.evaluation import parts, splitting
+from ui.views import View
+
+_MOST_CANDIDATES = 60
+_MOST_LEVELS = 20
+_MOST_MISSING = 0.2  # the share of gaps that a usual candidate may have
+_MAPS = 3 * GALLERY_COLUMNS
+
+
+def candidates(problem: Problem) -> Problem:
+    """A control for the columns to judge, and the problem that has them all."""
+    table, target = splitting.table(), str(problem.y.name)
+
+    def is_usual(name: str) -> bool:
+        column, kind = table.frame[name], table.kinds[name]
+        suits = kind == "number" or (kind == "category" and column.nunique() <= _MOST_LEVELS)
+        return suits and column.isna().mean() <= _MOST_MISSING
+
+    others = [name for name in table.frame if name != target]
+    usual = memory.remember(
+        "usual candidates", (table, target), lambda: [*filter(is_usual, others)]
+    )
+    with st.popover("Candidate columns", icon=":material/checklist:"):
+        label = f"Up to {_MOST_CANDIDATES}; identifiers, dates and gappy columns start out"
+        names = controls.several(
+            label,
+            "rank.features",
+            others,
+            usual,
+            max_selections=_MOST_CANDIDATES,
+            width=520,
+            wrap=True,
+        )
+    fill = controls.switched_on("fill")
+    wide = memory.remember(
+        "candidates",
+        (table, target, names, problem.regression, fill),
+        lambda: make_problem(table, target, names, regression=problem.regression, fill=fill),
+    )
+    gaps = f"; {wide.left_out:,} are left out for missing values" * bool(wide.left_out)
+    judged = f"{len(names):,} of the table's {counted(len(others), 'other column')}"
+    show.text(f"Judging {judged}, on {counted(len(wide.y), 'row')}{gaps}.", small=True)
+    return wide
+
+
+def pairs_tab(wide: Problem, slot: str) -> None:
+    model = models.estimator(slot, wide)
+    rows = _portion(wide, 10, 100_000 if _is_batched(model, wide) else 2000)
+    ranking = parts.watched(
+        "ranking",
+        (rows, slot, model.get_params()),
+        f"Validating {model.title} on every pair",
+        lambda progress: rank_pairs(
+            model, rows.X, rows.y, rows.folds, fill=wide.filled > 0, progress=progress
+        ),
+    )
+
+    def open_pair(rank: float) -> None:
+        _use(list(ranking.iloc[int(rank), :2]), slot)
+        st.session_state["pair opened"] = True
+
+    if st.session_state.pop("pair opened", False):
+        st.switch_page(navigation.page("explore"))
+    x, y, best = ranking.iloc[0]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        parts.verdict(f"{x} and {y} are the best pair for {model.title}: {_score(best, wide)}.")
+        st.button("Open the best pair", type="primary", on_click=open_pair, args=(0,))
+    with st.container(key="wide-optimism"):
+        show.text(
+            f"Click a map to open it. Scores are on held-out rows, by {rows.folds.description}; "
+            f"the best of {counted(len(ranking), 'pair')} is optimistic, since it was picked as "
+            f"the best.{rows.remark}",
+            small=True,
+        )
+    drawn = memory.remember("gallery", ranking, lambda: _gallery(model, wide, ranking))
+    lines = -(-min(len(ranking), _MAPS) // GALLERY_COLUMNS)
+    with st.container(key="gallery", gap="xsmall"):
+        show.chart(drawn, "pair maps", 60 + 215 * lines, open_pair)
+        if len(ranking) > _MAPS:
+            show.heading(f"All {len(ranking):,} pairs")
+            height = max(380, 160 + 17 * wide.X.shape[1])
+            show.chart(pairs_picture(ranking), "pair scores", height, open_pair)
+
+
+def importance_tab(wide: Problem, slot: str) -> None:
+    model, rows = models.estimator(slot, wide), _portion(wide, 5, 2000)
+    found = parts.watched(
+        "importance",
+        (rows, slot, model.get_params()),
+        "Shuffling each feature",
+        lambda progress: permutation_importance(
+            model, rows.X, rows.y, rows.folds, fill=wide.filled > 0, progress=progress
+        ),
+    )
+    helpful = list(found["feature"][found["importance"] > found["se"]])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        parts.verdict(
+            f"Given all the candidates, {model.title} leans most on {helpful[0]}."
+            if helpful
+            else f"{model.title} depends clearly on no single feature."
+        )
+        choices = (
+            {f"Use the {len(helpful)} that matter": helpful}
+            if 0 < len(helpful) < len(found)
+            else {}
+        )
+        for label, names in (choices | {f"Use all {len(found)}": list(wide.X.columns)}).items():
+            if st.button(label, help="Makes them the features, and opens Evaluate."):
+                _use(names, slot)
+                st.switch_page(navigation.page("evaluate"))
+    with st.container(key="wide-importance"):
+        show.text(
+            "Correlated features stand in for each other, so each can look needless. Features "
+            f"chosen here make later errors a little optimistic. By {rows.folds.description}."
+            + rows.remark,
+            small=True,
+        )
+    height = 90 + max(22 * len(found), min(44 * len(found), 380))
+    show.chart(importance_picture(found, wide.regression), "importances", height)
+
+
+def fisher_tab(wide: Problem) -> None:
+    if wide.X.shape[1] < 2:
+        raise InputError("A projection needs two or more candidate columns.")
+    fisher = memory.remember("fisher", wide, lambda: Fisher().fit(wide.X, wide.y))
+    lda = fisher.lda_
+    view = View("fisher", list(wide.X.columns[:2]), wide, wide)
+    parts.verdict(
+        "The view of all the candidates that best separates the classes, with LDA's regions."
+    )
+    show.notes(fisher.notes_)
+    with st.container(horizontal=True, gap="medium", key="stage"):
+        with st.container(key="picture"):
+            board = Board.of({lda.title: lda}, view)
+            board.show("fisher map", probe=False, height="max(430px, 100vh - 270px)")
+        with st.container(key="side", gap="xsmall"):
+            show.subheading("Loadings: each feature's correlation with each axis")
+            loadings = fisher.loadings_.iloc[:, :2]
+            order = (loadings**2).sum(axis=1).sort_values(ascending=False).index
+            show.table(loadings.loc[order].map("{:.2f}".format))
+
+
+def choose_method(problem: Problem) -> str:
+    """Its own setting, since the quickest method makes the best first look at many pairs."""
+    kinds = methods_for(problem.regression)
+    usual = next((key for key, kind in kinds.items() if blend_of(kind())), None)
+    titles = {key: kind.title for key, kind in kinds.items()}
+    return controls.select("Judge with", "rank.method", titles, usual, width=175)
+
+
+def _is_batched(model: Any, wide: Problem) -> bool:
+    return bool(blend_of(model)) and all(dtype.kind in "iuf" for dtype in wide.X.dtypes)
+
+
+def _portion(wide: Problem, count: int, most: int) -> splitting.Portion:
+    table = splitting.table()
+    folds = memory.remember(f"{count} folds", wide, lambda: KFold(count).folds(wide, table))
+    return splitting.portion(wide, folds, most, f"of {count} folds")
+
+
+def _score(value: float, wide: Problem) -> str:
+    return f"RMSE {plain(value)}" if wide.regression else f"{value:.1%} right"
+
+
+def _use(features: list[str], slot: str) -> None:
+    settings.drop(lambda name: name in ("axes", "view", "zoom"))
+    settings.put("features", features)
+    settings.put("method", slot)
+
+
+def _gallery(model: Any, wide: Problem, ranking: pd.DataFrame) -> Any:
+    maps = {}
+    for rank, (x, y, score) in enumerate(ranking.head(_MAPS).itertuples(index=False), start=1):
+        X = wide.X[[x, y]]
+        fitted = on_columns(model, [x, y]).fit(X, wide.y)
+        maps[f"{rank}. {_score(score, wide)}"] = decision_map(fitted, X, resolution=120, y=wide.y)
+    return gallery_picture(maps)

@@ -1,0 +1,136 @@
+"""The Predict page: rows that are typed or uploaded, and their predictions."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from boundarylab.data import Problem
+from boundarylab.digits import counted, listed
+from boundarylab.errors import InputError
+from boundarylab.export.new_rows import NewRows, read_rows
+from boundarylab.export.predictions import Predictions, predict_rows
+from boundarylab.export.script import predictions_name
+from boundarylab.maps.planes import typical
+from boundarylab.methods.account import Bars
+from ui import inspection, memory, show, uploads
+from ui.evaluation import deciding, parts, splitting
+from ui.evaluation.take_away import SECOND_FILE
+
+_MOST_SHOWN = 1000
+
+
+def file_tab(problem: Problem, model: Any) -> None:
+    features, table = list(problem.X.columns), splitting.table()
+    with st.container(key="second-file"):
+        arrival = uploads.take(f"A table with {show.verbatim(listed(features))}", "second upload")
+    if arrival:
+        try:
+            read_rows(arrival[1], table, features)
+            st.session_state[SECOND_FILE] = arrival
+            st.session_state.pop("second refusal", None)
+        except InputError as error:
+            st.session_state["second refusal"] = f"{arrival[0]} could not be scored. {error}"
+        uploads.done("second upload")
+        st.rerun()
+    if refusal := st.session_state.pop("second refusal", ""):
+        show.refusal(refusal)
+    if SECOND_FILE not in st.session_state:
+        show.text(
+            "Columns match by name, whatever their order, case or spacing. Every row comes back "
+            "with its other columns as they were, and one that cannot be scored says why.",
+            small=True,
+        )
+        return
+    name, content = st.session_state[SECOND_FILE]
+    with show.refusals(f"{name} does not fit this model. "):
+        rows = memory.remember(
+            "second rows", (content, table, features), lambda: read_rows(content, table, features)
+        )
+        _results(_predicted("file", rows, problem, model), model, name)
+    st.button(
+        "Remove this file", type="tertiary", on_click=st.session_state.pop, args=(SECOND_FILE,)
+    )
+
+
+def typed_tab(problem: Problem, model: Any) -> None:
+    show.text("Edit the typical row, add rows below it, or paste them from a spreadsheet.", True)
+    X = _editor(problem, model)
+    X = X.dropna(how="all").reset_index(drop=True).rename(lambda number: number + 1)
+    if len(X):
+        rows = NewRows.typed(X.astype(_types(problem)))
+        _results(_predicted("typed", rows, problem, model), model, "Typed rows")
+
+
+def _types(problem: Problem) -> dict[Any, Any]:
+    return {name: float if kind.kind in "iuf" else "str" for name, kind in problem.X.dtypes.items()}
+
+
+def _editor(problem: Problem, model: Any) -> pd.DataFrame:
+    """What was typed outlasts the editor, which forgets it when it leaves the screen."""
+    types, state = _types(problem), st.session_state
+    key = f"typed rows {[(name, str(kind)) for name, kind in types.items()]}"
+    if key not in state:
+        first = pd.DataFrame([typical(problem.X, model.encoding_.features)]).astype(types)
+        state["typed start"] = state.setdefault("typed", {}).get(key, first)
+    config = {
+        name: st.column_config.NumberColumn(format="%g")
+        if kind is float
+        else st.column_config.SelectboxColumn(options=sorted(problem.X[name].unique()))
+        for name, kind in types.items()
+    }
+    edited = st.data_editor(
+        state["typed start"],
+        key=key,
+        num_rows="dynamic",
+        column_config=config,
+        hide_index=True,
+        row_height=30,
+        placeholder="",
+    )
+    state["typed"][key] = edited = edited.reset_index(drop=True)
+    return edited
+
+
+def _predicted(name: str, rows: NewRows, problem: Problem, model: Any) -> Predictions:
+    costs = deciding.rule(problem).costs
+    fill_from = problem.gappy if problem.filled else None
+    return parts.watched(
+        f"predictions {name}",
+        (rows, model, costs),
+        "Predicting",
+        lambda progress: predict_rows(model, rows, costs, fill_from, progress),
+    )
+
+
+def _results(predictions: Predictions, model: Any, name: str) -> None:
+    said, answers = predictions.predicted, predictions.answers
+    unscored = said.isna()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        tail = f" The other {unscored.sum():,} are listed first, with the reason."
+        if unscored.sum() == 1:
+            tail = " The other is listed first, with the reason."
+        scored = f"{(~unscored).sum():,} of {counted(len(said), 'row')} scored."
+        parts.verdict(f"{name}: {scored}{tail * bool(unscored.any())}")
+        st.download_button(
+            "Download predictions",
+            predictions.csv,
+            predictions_name(name),
+            "text/csv",
+            on_click="ignore",
+            type="primary",
+            icon=":material/download:",
+        )
+    show.notes(predictions.rows.notes)
+    if hasattr(model, "classes_") and len(said) > 1:
+        counts = said.value_counts().reindex(model.classes_, fill_value=0)
+        with st.container(width=420):
+            show.bars(Bars("", counts, np.arange(len(counts))), spell="{:,.0f}".format)
+    at = np.argsort(~unscored.to_numpy(), kind="stable")[:_MOST_SHOWN]
+    shown = answers.take(at).round(4) if hasattr(model, "classes_") else answers.take(at)
+    if not shown.iloc[:, -1].any():
+        shown = shown.iloc[:, :-1]
+    inspection.rows(pd.concat([shown, predictions.rows.cells.take(at)], axis=1), 420)
+    if len(said) > len(at):
+        show.text(f"{len(at):,} rows are shown; the download has them all.", small=True)
