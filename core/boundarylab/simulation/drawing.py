@@ -94,7 +94,7 @@ class Drawing:
 
     def moved(self, index: int, place: Any) -> Self:
         points = self.points.copy()
-        points[index] = place
+        points[index : index + 1] = place  # an undo may just have taken the point away
         return replace(self, points=points)
 
     def erased(self, path: Any) -> Self:

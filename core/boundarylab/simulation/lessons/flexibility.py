@@ -14,7 +14,7 @@ from boundarylab.simulation.presets import Cloud, square_plane
 
 TOWN = square_plane("east", "north")
 NEW_VOTER = [0.0, 2.0]
-MOST_K = 110
+MOST_K = 100
 _PARTIES = {  # named for the colours that they are drawn in
     "Blue": Cloud(-2.2, 1.8, 1.6, 1.4, 0.2),
     "Gold": Cloud(2, 2, 1.5, 1.4, -0.2),
@@ -22,7 +22,9 @@ _PARTIES = {  # named for the colours that they are drawn in
     "Rose": Cloud(2.2, -1.8, 1.3, 1.6, 0.3),
 }
 ELECTORATE = BayesClassifier(
-    {party: cloud.normal() for party, cloud in _PARTIES.items()}, features=list(TOWN.at)
+    {party: cloud.normal() for party, cloud in _PARTIES.items()},
+    [0.35, 0.3, 0.2, 0.15],
+    list(TOWN.at),
 )
 
 

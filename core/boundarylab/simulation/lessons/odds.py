@@ -15,7 +15,7 @@ from boundarylab.simulation.lessons.normals import two_bells
 from boundarylab.simulation.presets import plane_of
 
 LINE = plane_of(Axis("x", (-6, 6)))
-COEFFICIENTS = plane_of(Axis("intercept β₀", (-6, 4)), Axis("slope β₁", (-1, 6)))
+COEFFICIENTS = plane_of(Axis("intercept β₀", (-3, 2)), Axis("slope β₁", (-0.5, 4)))
 
 
 @dataclass(frozen=True)
@@ -61,5 +61,5 @@ def surface() -> tuple[Floats, Floats, Floats]:
 def climb() -> Floats:
     """(steps, 2): Newton's steps, up to the first that shows the final digits."""
     path = LogisticRegression().fit(*outcomes()).path_[:, 0]
-    arrived = np.abs(path - path[-1]).max(axis=1) < 1e-4
+    arrived = np.abs(path - path[-1]).max(axis=1) < 1e-3
     return path[: arrived.argmax() + 1]

@@ -1,0 +1,1 @@
+"""The lessons. Each function draws one, or one part of one."""
