@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
 import boundarylab as bl
+from boundarylab.evaluation.fitting import Cases, Fit
+from boundarylab.evaluation.k_batch import batch_sweep
+from boundarylab.evaluation.progress import silent
 from boundarylab.evaluation.tuning import TRIED, best_value, tuning_curve
 from tests.answers import awkward, blobs, close
 
@@ -20,6 +23,45 @@ def test_the_k_curve_equals_one_validation_for_each_k(seed, whole, distance):
         model = bl.KNN(k, distance)
         close(cv_error, bl.cross_validate(model, X, y, 3, seed).error)
         close(train_error, 1 - model.fit(X, y).score(X, y))
+
+
+@given(
+    st.integers(0, 10_000),
+    st.sampled_from([bl.KNN, bl.KNNRegressor]),
+    st.sampled_from([1, 2, 3, 50, np.inf]),
+    st.booleans(),
+    st.sampled_from([0, 1, 9]),
+    st.sampled_from([2, 7, "loo"]),
+)
+@settings(max_examples=60)
+def test_the_shared_search_equals_a_search_in_each_fold(seed, kind, w, standardize, digits, folds):
+    X, y = blobs(seed, rows=40 if folds == "loo" else 200, features=(1, 2, 3, 12)[seed % 4])
+    X = (X + 40 * (seed % 2)).round(digits)
+    X.iloc[0, 0] += 30 * (seed % 3)
+    y = y if kind is bl.KNN else np.arange(len(X)) % 7
+    model, ks = kind(5, "minkowski", w, standardize), np.arange(1, 13)
+    cases = Cases.of(model, X, y)
+    split = cases.folds(folds, seed)
+    assume(batch := batch_sweep(model, cases, split, ks, silent))
+    held, own = batch
+    expected = np.zeros_like(held.said)
+    for train, test in map(split.split, range(split.count)):
+        expected[:, test] = Fit(model, cases.take(train)).sweep(X.iloc[test], ks)
+    close(held.said[:, held.settled], expected[:, held.settled])
+    close(own.said[:, own.settled], Fit(model, cases).sweep(X, ks)[:, own.settled])
+    assert own.settled.any()
+
+
+def test_the_shared_search_serves_tied_data_and_hands_over_the_fold_of_an_outlier():
+    X, y = blobs(0, rows=300, features=2)
+    cases, ks = Cases.of(bl.KNN(), X.round(1), y), np.arange(1, 51)
+    split = cases.folds(10, 0)
+    assert batch_sweep(bl.KNN(), cases, split, ks, silent)[0].settled.all()
+    cases.X.iloc[0, 0] = 1e4
+    settled = batch_sweep(bl.KNN(), cases, split, ks, silent)[0].settled
+    assert list(settled) == list(split.of_row != split.of_row[0])
+    curve = bl.k_curve(bl.KNN(), cases.X, y)
+    close(curve["cv_error"][3], bl.cross_validate(bl.KNN(4), cases.X, y).error)
 
 
 @pytest.mark.parametrize(("model", "name"), [(bl.KNN(), "k"), (bl.QDA(), "pooling")])

@@ -168,8 +168,9 @@ def test_a_sample_keeps_every_class_and_the_split(seed):
     codes = np.r_[np.zeros(500, int), np.ones(2, int)]
     rows = sample_rows(codes, 50, seed)
     assert np.bincount(codes[rows]).tolist() == [50, 1]
-    assert Folds(np.arange(502), "").among(rows).leaves_one_out
-    assert (Folds(codes - 1, "").among(rows).of_row == codes[rows] - 1).all()
+    assert Folds(np.arange(502), "").sample(codes, 50)[1].leaves_one_out
+    rows, split = Folds(codes - 1, "").sample(codes, 50)
+    assert split.of_row.tolist() == (codes[rows] - 1).tolist() == [-1] * 50 + [0] * 2
 
 
 @pytest.mark.parametrize("folds", [1, 2.5, "all", None, np.ones(90, bool), np.zeros(5, bool)])

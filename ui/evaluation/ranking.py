@@ -57,6 +57,9 @@ def candidates(problem: Problem) -> Problem:
             wrap=True,
         )
     fill = controls.switched_on("fill")
+    if memory.remember("gappy", (table, names), lambda: table.frame[names].isna().any(axis=None)):
+        help = "Keeps the rows with gaps, filled with a median or mode from the training rows."
+        fill = controls.switch("Fill gaps", "rank.fill", fill, help=help)
     wide = memory.remember(
         "candidates",
         (table, target, names, problem.regression, fill),
@@ -70,7 +73,7 @@ def candidates(problem: Problem) -> Problem:
 
 def pairs_tab(wide: Problem, slot: str) -> None:
     model = models.estimator(slot, wide)
-    rows = _portion(wide, 10, 100_000 if _is_batched(model, wide) else 2000)
+    rows = _portion(wide, 10, 20_000 if _is_batched(model, wide) else 2000)
     ranking = parts.watched(
         "ranking",
         (rows, slot, model.get_params()),

@@ -17,7 +17,6 @@ from boundarylab.evaluation.folds import (
     LeaveOneOut,
     Scheme,
     is_ordered,
-    sample_rows,
     split_values,
     strata,
 )
@@ -82,13 +81,13 @@ def portion(problem: Problem, split: Folds, most: int, name: str) -> Portion:
     """All of the problem's rows, or a seeded sample of about `most`."""
 
     def taken() -> Portion:
-        if len(problem.y) <= most:
+        rows, among = split.sample(strata(problem), most)
+        if len(problem.y) <= max(len(rows), most):
             return Portion(problem.gappy, problem.y, split, "")
-        rows = sample_rows(strata(problem), most)
         remark = (
             f" To stay quick, it uses a sample of {len(rows):,} of the {len(problem.y):,} rows."
         )
-        return Portion(problem.gappy.take(rows), problem.y.take(rows), split.among(rows), remark)
+        return Portion(problem.gappy.take(rows), problem.y.take(rows), among, remark)
 
     return memory.remember(f"portion {name}", (problem, split, most), taken)
 

@@ -55,10 +55,14 @@ class Folds:
         held = self.of_row == fold
         return np.flatnonzero(~held), np.flatnonzero(held)
 
-    def among(self, rows: Ints) -> "Folds":
-        """The same split of only these rows."""
+    def sample(self, codes: Ints, size: int) -> tuple[Ints, "Folds"]:
+        """About `size` training rows, with test rows for them, and the same split of those."""
+        rows = self.training[sample_rows(codes[self.training], size)]
+        if self.count == 1:
+            rows = np.union1d(rows, self.tested[sample_rows(codes[self.tested], size / 2)])
         kept = self.of_row[rows]
-        return replace(self, of_row=np.unique(kept, return_inverse=True)[1] - (kept.min() < 0))
+        of_row = np.unique(kept, return_inverse=True)[1] - int(kept.min() < 0)
+        return rows, replace(self, of_row=of_row)
 
 
 def make_folds(folds: Any, codes: Ints, seed: int = 0, stratified: bool = True) -> Folds:
@@ -79,7 +83,7 @@ def make_folds(folds: Any, codes: Ints, seed: int = 0, stratified: bool = True) 
     return folds
 
 
-def shuffled_ranks(codes: Ints, seed: int) -> Any:
+def shuffled_ranks(codes: Ints, seed: Any) -> Any:
     """Each row's place in a seeded shuffle of its class, from 0."""
     order = np.random.default_rng(seed).permutation(len(codes))
     order = order[np.argsort(codes[order], kind="stable")]
@@ -92,7 +96,8 @@ def shuffled_ranks(codes: Ints, seed: int) -> Any:
 def sample_rows(codes: Ints, size: float, seed: int = 0) -> Ints:
     """About `size` rows in the classes' proportions, with at least one of each."""
     quotas = np.maximum(np.round(np.bincount(codes) * size / len(codes)), 1)
-    return np.flatnonzero(shuffled_ranks(codes, seed) < quotas[codes])
+    # A stream of its own, or the sample would be the very rows that a hold-out tests.
+    return np.flatnonzero(shuffled_ranks(codes, (seed, 1)) < quotas[codes])
 
 
 def strata(problem: Problem) -> Ints:

@@ -11,6 +11,7 @@ from boundarylab.errors import InputError
 from boundarylab.evaluation.fitting import Cases, Fit, varied
 from boundarylab.evaluation.folds import Folds
 from boundarylab.evaluation.held_out import FITS_TO_TUNE, Tuner, check_fits, held_out
+from boundarylab.evaluation.k_batch import batch_sweep
 from boundarylab.evaluation.progress import Progress, silent, steps
 from boundarylab.methods.parameters import Number
 
@@ -59,9 +60,11 @@ def tuning_curve(
     cases = Cases.of(model, X, y, fill)
     split = cases.folds(folds, seed)
     phases = steps(range(2), progress)
-    losses = _held_out_losses(model, tried, cases, split, next(phases)[1], most_fits)
+    losses, own = _held_out_losses(model, tried, cases, split, next(phases)[1], most_fits)
     known, _ = cases.parts(split.training, split.training[:1])
-    training = known.losses(_predictions(model, tried, known, next(phases)[1]))
+    if own is None:
+        own = _predictions(model, tried, known, next(phases)[1])
+    training = known.losses(own)
     error, standard_error = error_and_spread(losses, split, cases)
     curve = {"train_error": cases.error(training.mean(axis=1)), "cv_error": error}
     return pd.DataFrame({declared.name: tried, **curve, "cv_se": standard_error})
@@ -81,7 +84,7 @@ def tuner(model: Any, seed: int) -> Tuner:
         if len(cases.X) < 2:
             return {name: getattr(model, name)}
         inner = cases.folds(FITS_TO_TUNE, seed)
-        losses = _held_out_losses(model, list(TRIED[name]), cases, inner, progress)
+        losses, _ = _held_out_losses(model, list(TRIED[name]), cases, inner, progress)
         return {name: best_value(TRIED[name], losses.mean(axis=1))}
 
     return tune
@@ -121,24 +124,29 @@ def _held_out_losses(
     folds: Folds,
     progress: Progress,
     most_fits: float = np.inf,
-) -> Any:
-    """(values, tested rows)."""
+) -> tuple[Any, Any]:
+    """(values, tested rows), and the predictions for the training rows if they come free."""
     name = _declared(model).name
     if model.swept != name:
-        allowed = max(most_fits // len(values), folds.count * (not folds.leaves_one_out))
-        return np.array(
-            [
-                held_out(varied(model, **{name: value}), cases, folds, part, None, allowed).losses
-                for value, part in steps(values, progress)
-            ]
+        allowed = most_fits // len(values) if folds.leaves_one_out else np.inf
+        results = (
+            held_out(varied(model, **{name: value}), cases, folds, part, most_fits=allowed)
+            for value, part in steps(values, progress)
         )
-    check_fits(folds.count, most_fits)
+        return np.array([result.losses for result in results]), None
     said = np.zeros((len(values), len(cases.X)), dtype=cases.truth.dtype)
-    for fold, within in steps(range(folds.count), progress):
+    pending, own = folds.of_row >= 0, None
+    if batch := batch_sweep(model, cases, folds, np.array(values, dtype=int), progress):
+        said, pending = batch[0].said, ~batch[0].settled
+        own = batch[1].said if batch[1].settled.all() else None
+    unsettled = np.unique(folds.of_row[pending]).tolist()
+    check_fits(len(unsettled), most_fits)
+    for fold, within in steps(unsettled, progress):
         train, test = folds.split(fold)
+        test = test[pending[test]]
         known, new = cases.parts(train, test)
         said[:, test] = Fit(model, known).sweep(new.X, values, within)
-    return cases.losses(said)[:, folds.tested]
+    return cases.losses(said)[:, folds.tested], own
 
 
 def _predictions(model: Any, values: list[Any], known: Cases, progress: Progress) -> Any:

@@ -1,0 +1,172 @@
+"""KNN's predictions for every K and every fold from one search, equal to those of the refits.
+
+A fold only removes some rows and stretches each axis a little. So each row's neighbours are
+among a slightly longer list from the whole data, as the least stretch proves.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from boundarylab.arrays import Flags, Floats, Ints
+from boundarylab.evaluation.fitting import Cases, Fit
+from boundarylab.evaluation.folds import Folds
+from boundarylab.evaluation.leave_one_out import SOUND
+from boundarylab.evaluation.progress import Progress
+from boundarylab.methods.knn import KNN
+from boundarylab.methods.knn_regression import KNNRegressor
+from boundarylab.methods.search import Search, minkowski
+
+_CELLS_AT_ONCE = 400_000
+_MOST_K, _MOST_SCATTER_CELLS = 500, 10_000_000
+_LEAST_VARIANCE = 0.01  # of a column in a fold, as a share of its variance in all rows
+_DOUBT = 100  # a gap within this many slacks might be a tie to a refit, or might not
+
+
+@dataclass(frozen=True)
+class Swept:
+    """(ks, rows) of predictions, and the rows for which they surely hold."""
+
+    said: Any
+    settled: Flags
+
+
+def batch_sweep(
+    model: Any, cases: Cases, folds: Folds, ks: Ints, progress: Progress
+) -> tuple[Swept, Swept] | None:
+    """The held-out and the training predictions. None where only refits will do."""
+    count, width = cases.X.shape
+    if (
+        type(model) not in (KNN, KNNRegressor)
+        or cases.fill
+        or folds.count < 2
+        or len(folds.tested) < count
+        or ks.max() >= min(count - folds.sizes.max(), _MOST_K)
+        or folds.count * width**2 > _MOST_SCATTER_CELLS
+        or any(dtype.kind not in "iuf" for dtype in cases.X.dtypes)
+    ):
+        return None
+    fitted: Any = Fit(model, cases).model
+    # Where most rows repeat others, a refit is quicker: it searches each heap of them once.
+    if fitted is None or fitted.notes_ or len(fitted.voters_.counts) < count / 2:
+        return None
+    points = fitted._place(fitted.design(cases.X))
+    stretches, regular = _stretches(points, folds)
+    if not model.standardize:
+        stretches[:] = 1
+    search, slack = Search(points, fitted.power_), fitted.voters_.slack
+    held, own = (
+        Swept(np.zeros((len(ks), count), cases.truth.dtype), np.zeros(count, bool)) for _ in "ho"
+    )
+    usual = int((ks.max() + 1) / (1 - folds.sizes.max() / count) * 1.12) + 4
+    for length in (usual, 2 * usual, 8 * usual):  # few rows need the longer lists
+        pending = np.flatnonzero(~own.settled | ~held.settled & regular[folds.of_row])
+        size = max(_CELLS_AT_ONCE // (length * width), 100)
+        for start in range(0, len(pending), size):
+            progress(float(held.settled.mean()))
+            rows = pending[start : start + size]
+            distances, found, horizon = search.candidates(points[rows], length)
+            own.said[:, rows], own.settled[rows] = _vote(
+                distances, found, horizon, ks, cases, slack
+            )
+            fold = folds.of_row[rows]
+            distances, found = _stretched(search, rows, found, stretches[fold], folds)
+            horizon = horizon * stretches[fold].min(axis=1)
+            held.said[:, rows], sure = _vote(distances, found, horizon, ks, cases, slack)
+            held.settled[rows] = sure & regular[fold]
+    return held, own
+
+
+def _stretches(points: Floats, folds: Folds) -> tuple[Floats, Flags]:
+    """(folds, axes): how each fold's scaling stretches them; and the folds that keep them all."""
+    rows = (points - points.mean(axis=0)) / points.std(axis=0, ddof=1)
+    parts = np.split(rows[np.argsort(folds.of_row, kind="stable")], folds.sizes.cumsum()[:-1])
+    left = (len(rows) - folds.sizes)[:, None, None]
+    sums = np.array([part.sum(axis=0) for part in parts])
+    scatters = rows.T @ rows - np.array([part.T @ part for part in parts])
+    covariances = (scatters - sums[:, :, None] * sums[:, None, :] / left) / (left - 1)
+    variances = covariances.diagonal(axis1=1, axis2=2)
+    regular = variances.min(axis=1) > _LEAST_VARIANCE
+    regular &= np.linalg.eigvalsh(covariances)[:, 0] > SOUND
+    return variances.clip(min=_LEAST_VARIANCE) ** -0.5, regular
+
+
+def _stretched(
+    search: Search, rows: Ints, found: Ints, stretches: Floats, folds: Folds
+) -> tuple[Floats, Ints]:
+    """The candidates as each row's own fold sees them, sorted, with that fold's rows last."""
+    found = np.ascontiguousarray(found.T)
+    differences = search.points.T.take(found, axis=1)
+    differences -= search.points.T[:, rows, None]
+    differences *= stretches.T[:, :, None]
+    distances = minkowski(differences, search.power)
+    distances[folds.of_row.take(found) == folds.of_row[rows, None]] = 1e300
+    order = distances.argsort(axis=1)
+    order += found.shape[1] * np.arange(len(rows))[:, None]
+    return distances.take(order.T), found.take(order.T)
+
+
+def _vote(
+    distances: Floats, found: Ints, horizon: Floats, ks: Ints, cases: Cases, slack: Any
+) -> tuple[Any, Flags]:
+    """(ks, queries) of predictions from sorted (candidates, queries), and where they are sure."""
+    most = int(ks.max())
+    last = distances[most - 1]
+    reach = last + _DOUBT * slack(last)
+    length = min(int((distances <= reach).sum(axis=0).max()) + 1, len(distances))
+    distances, truth = distances[:length], cases.truth.take(found[:length])
+    sure = (reach < horizon) & (last < 1e300)
+    gaps = np.diff(distances, axis=0)
+    tied = (gaps[:most] <= reach - last).any(axis=0)
+    said = np.empty((len(ks), len(last)), dtype=cases.truth.dtype)
+    said[:, ~tied] = _decide(truth[:most, ~tied], ks, cases, None)
+    if tied.any():
+        gaps, slacks = gaps[:, tied], slack(distances[1:, tied])
+        apart = gaps > slacks / 2
+        sure[tied] &= ~(apart & (gaps <= _DOUBT * slacks)).any(axis=0)
+        said[:, tied] = _decide(truth[:, tied], ks, cases, _runs(apart))
+    return said, sure
+
+
+def _runs(apart: Flags) -> tuple[Ints, Ints]:
+    """Where each candidate's run of tied distances starts, and where it stops."""
+    edges = np.pad(apart, ((1, 1), (0, 0)), constant_values=True)
+    places = np.arange(len(edges))[:, None]
+    stops = np.minimum.accumulate(np.where(edges, places, len(edges))[:0:-1])[::-1]
+    return np.maximum.accumulate(edges * places)[:-1], stops
+
+
+def _decide(truth: Any, ks: Ints, cases: Cases, runs: tuple[Ints, Ints] | None) -> Any:
+    """A run of ties shares the votes left. Counting them times its length keeps them whole."""
+    columns, before = (
+        np.arange(truth.shape[1]),
+        np.zeros((len(truth) + 1, truth.shape[1]), np.int32),
+    )
+    if cases.classes is None:
+        before = before.astype(float)
+    if runs:
+        start, stop = runs[0][ks - 1], runs[1][ks - 1]
+        first, second = start * len(columns) + columns, stop * len(columns) + columns
+
+    def votes(values: Any) -> Any:
+        np.cumsum(values, axis=0, dtype=before.dtype, out=before[1:])
+        if not runs:
+            return before[ks]
+        return before.take(first) * (stop - ks[:, None]) + before.take(second) * (
+            ks[:, None] - start
+        )
+
+    if cases.classes is None:
+        return votes(truth) / ks[:, None] / (stop - start if runs else 1)
+    # One number orders the classes by votes, then by their nearest row, then by position,
+    # which fits below 64.
+    lead: Any = 0
+    for code in range(len(cases.classes)):
+        key = votes(truth == code)
+        nearest = (before[1:] == 0).sum(axis=0).clip(max=len(truth) - 1)
+        rank = runs[0][nearest, columns] if runs else nearest
+        key *= len(truth) * 64
+        key += ((len(truth) - 1 - rank) * 64 + 63 - code).astype(key.dtype)
+        lead = np.maximum(lead, key, out=key)
+    return 63 - (lead & 63)
