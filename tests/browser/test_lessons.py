@@ -41,8 +41,8 @@ def test_each_lesson_answers_and_opens_whatever_the_sidebar_holds(tab, topic, pa
     assert len(tab.settle().text) > asked + 100
     assert not re.search(r"\bnan\b", tab.text, re.IGNORECASE) and not texts(tab, ".katex-error")
     tab.click(f"Open in {page.title()}")
-    assert "/lessons" not in tab.page.url
-    assert tab.paints() and not texts(tab, ".bl-refusal")
+    tab.page.wait_for_url(lambda url: "/lessons" not in url)
+    assert tab.settle().paints() and not texts(tab, ".bl-refusal")
 
 
 def test_a_student_classifies_the_penguin_by_three_distances(tab):

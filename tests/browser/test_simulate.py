@@ -106,6 +106,13 @@ def test_a_model_that_cannot_be_fitted_leaves_the_others(tab):
     assert "LDA · true error" in tab.text
 
 
+def test_resampling_explains_itself_when_no_model_can_be_fitted(tab):
+    slots = ["naive_bayes", "naive_bayes-2"]
+    counts = {f"{slot}.distributions": "multinomial" for slot in slots}
+    simulate(tab, {"models": slots, **counts}, view="resample")
+    assert tab.text.count("cannot be fitted") == 2 and bayes_error(tab) > 0
+
+
 def test_error_against_k_has_its_lowest_point_inside(tab):
     simulate(tab, view="k")
     assert 3 < int(re.search(r"lowest at K = (\d+)", tab.text)[1]) < 45
@@ -152,6 +159,7 @@ def test_drawing_with_every_tool_and_undo(tab):
     assert marks(tab.click("Undo").click("Undo")) == before
     assert drawn(tab.click("Redo").click("Redo")).equals(sprayed)
     assert not any(name.startswith("workspace") for name in link(tab))
+    assert f"{len(sprayed)} rows in 2 classes" in tab.click("Use it as the data").text
 
 
 def test_no_quick_click_is_lost(tab):

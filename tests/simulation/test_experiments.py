@@ -90,7 +90,9 @@ def test_one_sample_repeated_has_no_variance():
     close(fits.errors, [examiner.bayes_error + fits.bias] * 3)
     close(
         fits.average.posterior,
-        bl.decision_map(bl.QDA().fit(*sample), sample[0], PLANE, 80).posterior,
+        bl.decision_map(
+            bl.QDA().fit(*sample), sample[0], PLANE, experiments.RESAMPLED_CELLS
+        ).posterior,
     )
 
 

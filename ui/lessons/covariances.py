@@ -69,7 +69,7 @@ def _morph(dial: Number, goal: str) -> Any:
     picture, side = frame.stage()
     with picture:
         drawn = stage.stage_picture(PLANE, layers, stage.sample_points(*_sample()))
-        parts.show_still(drawn, maps, key="shapes map", height="max(420px, 100vh - 335px)")
+        parts.show_still(drawn, maps, key="shapes map", height="clamp(400px, 100vh - 335px, 45cqw)")
         with st.container(key="shapes", gap="xsmall"):
             for column, grid in zip(st.columns(2), maps.values(), strict=True):
                 with column:

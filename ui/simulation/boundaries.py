@@ -58,7 +58,7 @@ def one_sample(case: Case, models: Lineup) -> None:
             if title in before:
                 earlier = stage.other_boundary(before[title], "Without the outlier")
                 layers[heading] = layers[heading].under(earlier)
-    _show(case, layers, maps, marks, outlier)
+    _show(case, layers, maps, marks, outlier, examiner.bayes_error)
     show.text(case.caption())
     show.notes([*models.refusals.values(), *lineup.notes(maps)])
     figures = {
@@ -81,17 +81,20 @@ def many_samples(case: Case, models: Lineup) -> None:
     draw = partial(fresh_samples, case.truth, case.n, case.seed, RESAMPLES)
     samples, examiner = memory.remember("fresh samples", case, draw), case.examiner(coarse=True)
     results = models.each("resample", case, lambda m: resample(m, samples, examiner, PLANE))
-    layers = {
-        f"{title} · mean true error {fits.errors.mean():.1%}": stage.resampled_layer(fits)
-        for title, fits in results.items()
-    }
-    averages = {title: fits.average for title, fits in results.items()}
-    _show(case, layers or {"": stage.Layer()}, averages, [], None)
-    show.text(
-        f"{RESAMPLES} fresh samples of {case.n:,} rows. Their spread is variance; the gap from "
-        "their average to the Bayes boundary is bias."
+    layers = models.panels(
+        {title: stage.resampled_layer(fits) for title, fits in results.items()},
+        "mean true error",
+        {title: fits.errors.mean() for title, fits in results.items()},
     )
-    show.notes(models.refusals.values())
+    _show(case, layers, {}, [], None, examiner.bayes_error)
+    show.text(
+        f"{case.title()}, {RESAMPLES} samples of {case.n:,}. The lines' spread is variance; the "
+        "gap from their average to Bayes is bias."
+    )
+    repairs = [
+        f"{title}, on some samples: {n}" for title, fits in results.items() for n in fits.notes
+    ]
+    show.notes([*models.refusals.values(), *repairs])
     figures = {
         "mean true error": {title: fits.errors.mean() for title, fits in results.items()},
         "luckiest sample": {title: fits.errors.min() for title, fits in results.items()},
@@ -108,9 +111,10 @@ def many_samples(case: Case, models: Lineup) -> None:
 
 
 def error_table(figures: Mapping[str, Mapping[str, float]], bayes_error: float) -> None:
-    table = pd.DataFrame(figures).map("{:.1%}".format, na_action="ignore")
+    cells = {name: {t: f"{v:.1%}" for t, v in own.items()} for name, own in figures.items()}
     true = next((name for name in figures if "true" in name), "true error")
-    table.loc["Bayes classifier", true] = f"{bayes_error:.1%}"
+    cells.setdefault(true, {})["Bayes classifier"] = f"{bayes_error:.1%}"
+    table = pd.DataFrame(cells)
     show.table(table.fillna(""))
 
 
@@ -120,12 +124,13 @@ def _show(
     maps: Mapping[str, Any],
     marks: list[Trace],
     outlier: Any,
+    bayes_error: float,
 ) -> None:
     def truth_map() -> Any:
         return decision_map(case.truth, case.problem.X, PLANE, lineup.RESOLUTION)
 
     best = memory.remember("bayes map", case.scene, truth_map)
-    boundary = stage.bayes_boundary(best, case.examiner().bayes_error)
+    boundary = stage.bayes_boundary(best, bayes_error)
     marks = [*marks, boundary, *stage.cloud_marks(case.scene)]
     names = list(case.scene.clouds)
     handles = [[cloud.mean1, cloud.mean2] for cloud in case.scene.clouds.values()]
@@ -141,10 +146,9 @@ def _show(
         elif handle is not None:
             move_mean(case, names[handle], path[-1])
 
-    same_grid = all(grid.winners.shape == best.winners.shape for grid in maps.values())
     parts.show_still(
         stage.stage_picture(PLANE, layers, marks),
-        {"Bayes": best, **maps} if same_grid else {"Bayes": best},
+        {"Bayes": best, **maps},
         key="simulate map",
         gestures=Gestures(dragged, handles),
         height=lineup.HEIGHT,

@@ -28,7 +28,7 @@ def by_size(case: Case, lineup: Lineup) -> None:
             f"{title} at n = {first}" if first == last else f"{title} from n = {first} to {last}"
             for title, first, last in experiments.leaders(errors)
         ]
-        show.heading(f"Lowest error: {'; '.join(runs)}", case.scene.title)
+        show.heading(f"Lowest error: {'; '.join(runs)}", case.title())
         picture = error_picture(errors, "sample size n", "mean true error", examiner.bayes_error)
         show.chart(picture, "error by size", _HEIGHT)
         counts = [len(own) for own in samples.values()]
@@ -61,7 +61,7 @@ def by_k(case: Case, slot: str) -> None:
     true = errors["True error"]
     show.heading(
         f"{model.title}'s true error is lowest at K = {true.idxmin()}: {true.min():.1%}",
-        case.scene.title,
+        case.title(),
     )
     picture = error_picture(errors, "neighbours K", "mean error", examiner.bayes_error)
     show.chart(picture, "error by k", _HEIGHT)

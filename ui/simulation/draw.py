@@ -26,7 +26,8 @@ _HINTS = {
     "move": "Drag any point. Take one far away to see what an outlier does.",
     "erase": "Drag over points to erase them.",
 }
-_HEIGHT = "max(400px, 100vh - 200px)"
+_CLASS = "workspace.drawing_class"  # means nothing without the drawing, so it is never linked
+_HEIGHT = "clamp(400px, 100vh - 200px, 62cqw)"
 
 
 def problem() -> Problem:
@@ -100,18 +101,17 @@ def _tools(drawing: Drawing) -> tuple[str, int]:
 
     def new_class() -> None:
         sketchpad.change(Drawing.with_class)
-        settings.put("draw.class", len(sketchpad.current().classes))
+        settings.put(_CLASS, len(sketchpad.current().classes))
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         tool = controls.segments("Tool", "draw.tool", _TOOLS, label_visibility="collapsed")
-        # By number, since the names may come from the user's own file.
         names = {str(at + 1): name for at, name in enumerate(drawing.classes)}
         if len(names) <= 4 and max(map(len, drawing.classes)) <= 10:
             literal = {key: show.verbatim(name) for key, name in names.items()}
-            chosen = controls.segments("Class", "draw.class", literal, label_visibility="collapsed")
+            chosen = controls.segments("Class", _CLASS, literal, label_visibility="collapsed")
         else:
             chosen = controls.select(
-                "Class", "draw.class", names, label_visibility="collapsed", width=150
+                "Class", _CLASS, names, label_visibility="collapsed", width=150
             )
         st.button("New class", icon=":material/add:", on_click=new_class, type="tertiary")
         with st.container(key="hint"):

@@ -14,7 +14,7 @@ from boundarylab.maps.planes import Plane
 from ui import controls, memory, models, settings
 
 RESOLUTION = (200, 200)
-HEIGHT = "max(430px, 100vh - 160px)"
+HEIGHT = "clamp(430px, 100vh - 160px, 62cqw)"
 
 
 class Lineup:
@@ -49,20 +49,24 @@ class Lineup:
     def layers(
         self, maps: Mapping[str, DecisionMap], measure: str, errors: Mapping[str, float]
     ) -> dict[str, Layer]:
-        """By heading, in the order of the line-up. A model with no map keeps its empty panel."""
+        """By heading: a panel for each map, or one for them all."""
         if overlaid():
-            figures = " · ".join(f"{title} {error:.1%}" for title, error in errors.items())
-            return (
-                {f"{measure.capitalize()}: {figures}": overlay_layer(maps)}
-                if maps
-                else {"": Layer()}
-            )
-        return {
-            f"{title} · {measure} {errors[title]:.1%}" if title in maps else title: (
-                fit_layer(maps[title]) if title in maps else Layer()
-            )
-            for title in self.slots
-        }
+            figures = " · ".join(f"{error:.1%} for {title}" for title, error in errors.items())
+            heading = f"{measure.capitalize()}: {figures}" if maps else "Overlay"
+            return {heading: overlay_layer(maps)}
+        return self.panels({t: fit_layer(grid) for t, grid in maps.items()}, measure, errors)
+
+    def panels(
+        self, layers: Mapping[str, Layer], measure: str, errors: Mapping[str, float]
+    ) -> dict[str, Layer]:
+        """By heading, in the order of the line-up. A model with no layer keeps its empty panel."""
+
+        def heading(title: str) -> str:
+            if title in layers:
+                return f"{title} · {measure} {errors[title]:.1%}"
+            return f"{title} · not fitted; see below" if title in self.refusals else title
+
+        return {heading(title): layers.get(title, Layer()) for title in self.slots}
 
 
 def overlaid() -> bool:

@@ -15,6 +15,7 @@ from ui import assets, controls, dataset, navigation, settings, show
 from ui.dataset import Dataset
 from ui.map import show_map
 
+_AS_WRITTEN = {"encoding": "utf-8", "separator": ",", "decimal": ".", "header_row": 1}
 _OF_THE_LAST_MAP = {"view", "axes", "zoom", "odds", "fill", "task"}
 
 
@@ -90,7 +91,7 @@ def open_rows(
             wanted = _button("Replace my file", type="primary")
     if wanted:
         content = pd.concat(rows, axis="columns").to_csv(index=False).encode()
-        options = {"encoding": "utf-8", "separator": ",", "decimal": ".", "header_row": 1}
+        options = _AS_WRITTEN | {"keep_as_typed": [rows[1].name]}
         st.session_state["handed over"] = made = Dataset.read(name, content, options)
         dataset.use(made)
         *features, target = made.table.frame.columns

@@ -71,11 +71,15 @@ class Case:
         """The settings that have been changed from the preset's."""
         return {name for name in settings.everything() if name.startswith(self.name(""))}
 
+    def reshaped(self) -> bool:
+        return bool(self.edits() - {self.name("n"), self.name("outlier")})
+
+    def title(self) -> str:
+        return f"{self.scene.title}{', edited' * self.reshaped()}"
+
     def caption(self) -> str:
         """The preset's own account holds only while its distributions are as they were."""
-        reshaped = self.edits() - {self.name("n"), self.name("outlier")}
-        title = f"{self.scene.title}{', edited' * bool(reshaped)}"
-        return f"{title}. {self.scene.about * (not reshaped)}".strip()
+        return f"{self.title()}." if self.reshaped() else f"{self.title()}. {self.scene.about}"
 
     def examiner(self, coarse: bool = False) -> Examiner:
         compute = partial(Examiner, self.truth, coarse)

@@ -35,7 +35,9 @@ from boundarylab.simulation.experiments import Resampled
 from boundarylab.simulation.presets import Clouds
 
 TRUTH = "#e5352b"
-_OUTLINE = {"color": "rgba(20,24,36,0.45)", "width": 0.6}
+# Pink and brown are too like that red, so they come last here.
+_COLOURS = [MODEL_COLOURS[at] for at in (0, 2, 4, 5, 3, 1)]
+_OUTLINE = {"color": INK, "width": 0.4}
 _NOWHERE = np.full(2, np.nan)  # for a mark that stands in the legend alone
 
 
@@ -61,7 +63,9 @@ def stage_picture(plane: Plane, layers: Mapping[str, Layer], common: Sequence[Tr
     for panel, (title, layer) in zip(panels, layers.items(), strict=True):
         if layer.image:
             panel.shade(layer.image)
-        panel.add(*layer.marks, *common)
+        panel.add(*layer.marks, *(mark for mark in common if "meta" not in mark))
+        panel.marker_scale = 1  # rows shrink with the panel, but handles must stay easy to grab
+        panel.add(*(mark for mark in common if "meta" in mark))
         if title:
             panel.title(title)
         for name in (panel.x, panel.y):  # a frame, so that an empty canvas can be seen
@@ -76,10 +80,10 @@ def fit_layer(grid: DecisionMap) -> Layer:
 
 def overlay_layer(maps: Mapping[str, DecisionMap]) -> Layer:
     lines = [
-        line(boundaries(grid), MODEL_COLOURS[at], 2.6, dash=MODEL_DASHES[at], name=title)
+        line(boundaries(grid), _COLOURS[at], 3, dash=MODEL_DASHES[at], name=title)
         for at, (title, grid) in enumerate(maps.items())
     ]
-    return Layer(shading.dispute_shading(list(maps.values())), lines)
+    return Layer(None, lines)
 
 
 def resampled_layer(fits: Resampled) -> Layer:
@@ -163,11 +167,9 @@ def error_picture(
         words = {"name": literal(name), "hovertemplate": "%{y:.1%} at %{x}"}
         return {"type": "scatter", "x": x, "y": y, "line": style, **words, **more}
 
-    # Pink is too like the truth's red, so it comes last here.
-    colours = (MODEL_COLOURS[0], *MODEL_COLOURS[2:], MODEL_COLOURS[1])
     mode = "lines+markers" if len(x) < 30 else "lines"
     data = [
-        curve(name, own.to_numpy(), colours[at], MODEL_DASHES[at], mode=mode)
+        curve(name, own.to_numpy(), _COLOURS[at], MODEL_DASHES[at], mode=mode)
         | {"marker": {"symbol": class_symbol(at), "size": 8}}
         for at, (name, own) in enumerate(errors.items())
     ]

@@ -101,8 +101,10 @@ class BayesClassifier(Classifier):
         codes, self.classes_ = sorted_levels(labels)
         self.priors_ = PRIORS.resolve(self.priors, labels.to_numpy(), np.ones(len(given)))
         self.priors_ = self.priors_[np.argsort(codes)]
+        self._labels = pd.CategoricalDtype(self.classes_)
+        self._columns = pd.Index([*map(str, names)])
         self.distributions_ = [given[label] for label in self.classes_]
-        features = (Feature(str(name), at) for at, name in enumerate(names))
+        features = (Feature(name, at) for at, name in enumerate(self._columns))
         self.encoding_ = Encoding(tuple(features), named=True)
         self.n_features_in_ = width
         self.notes_ = []
@@ -166,8 +168,8 @@ class BayesClassifier(Classifier):
         parts = zip(self.distributions_, streams, counts, strict=True)
         values = np.vstack([each.draw(stream, count) for each, stream, count in parts])
         codes = np.repeat(np.arange(len(counts)), counts)[order]
-        y = pd.Series(pd.Categorical.from_codes(codes, self.classes_), name=TARGET)
-        return pd.DataFrame(values[order], columns=self.encoding_.names), y
+        y = pd.Series(pd.Categorical.from_codes(codes, dtype=self._labels), name=TARGET)
+        return pd.DataFrame(values[order], columns=self._columns), y
 
     def population(self, nodes: int = _FINE) -> Population:
         points, weights = zip(*(each.nodes(nodes) for each in self.distributions_), strict=True)
@@ -175,7 +177,7 @@ class BayesClassifier(Classifier):
         chances = np.concatenate(
             [prior * own for prior, own in zip(self.priors_, weights, strict=True)]
         )
-        X = pd.DataFrame(design, columns=self.encoding_.names)
+        X = pd.DataFrame(design, columns=self._columns)
         return Population(X, self.classes_, chances[:, None] * self._posterior(design).T)
 
     def error_rate(self, model: Any = None) -> float:

@@ -44,7 +44,8 @@ class Normal(Distribution):
         with np.errstate(over="ignore"):
             offsets = (points - self.mean).T
             white = solve_triangular(self._factor, offsets, lower=True, check_finite=False)
-            squared = np.nan_to_num((white**2).sum(axis=0), nan=np.inf, posinf=np.inf)
+            squared = np.einsum("ij,ij->j", white, white)
+        squared[np.isnan(squared)] = np.inf  # beyond what a float can hold
         scale = np.log(self._factor.diagonal()).sum() + len(self.mean) * math.log(2 * math.pi) / 2
         return -squared / 2 - scale
 

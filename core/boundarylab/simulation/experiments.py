@@ -20,7 +20,7 @@ Sample = tuple[pd.DataFrame, pd.Series]
 RESAMPLES = 30
 SIZES = (10, 14, 20, 30, 50, 100, 200, 500, 1000)
 _FINE, _COARSE = 8192, 512  # nodes a normal: for one fit, and for an average of many
-_GRID = {False: (80, 80), True: (56, 56)}  # by whether each cell needs a search of its own
+RESAMPLED_CELLS = 48  # along each axis; lines are placed between cells, so few are needed
 _MOST_NEIGHBOURS = 301
 
 
@@ -59,6 +59,7 @@ class Resampled:
     errors: Floats  # each fit's true error
     bias: float  # how far the average fit's error is above the Bayes error
     variance: float  # the chance that one fit and the average disagree on a new row
+    notes: list[str]  # of all the fits, each once
 
 
 def fresh_samples(truth: BayesClassifier, n: int, seed: int, count: int) -> list[Sample]:
@@ -67,7 +68,7 @@ def fresh_samples(truth: BayesClassifier, n: int, seed: int, count: int) -> list
 
 def resample(model: Any, samples: Sequence[Sample], examiner: Examiner, plane: Plane) -> Resampled:
     fits = list(_fits(model, samples))
-    first = decision_map(fits[0], samples[0][0], plane, _GRID[model.stepwise])
+    first = decision_map(fits[0], samples[0][0], plane, RESAMPLED_CELLS)
     lattices = {}  # one serves every fit, unless the numbers are taken as categories
     maps, verdicts = [], []
     for fit in fits:
@@ -85,6 +86,7 @@ def resample(model: Any, samples: Sequence[Sample], examiner: Examiner, plane: P
         examiner.error_of(said),
         float(examiner.error_of(usual) - examiner.bayes_error),
         float((said != usual).mean(axis=0) @ examiner.weights),
+        list(dict.fromkeys(note for fit in fits for note in fit.notes_)),
     )
 
 
