@@ -116,12 +116,13 @@ class Board:
         if len(self.plane.axes) == 1:
             return _ALONG_ONE_AXIS
         across, up = _RESOLUTION.get(panels, _SMALL)
-        if isinstance(self.plane, Slice):
-            return across, up
-        # Nothing splits by axis on a projection, so slow models get fewer cells.
-        affordable = min(models.affordable(model) for model in self.models.values())
-        shrink = min(max(math.sqrt(affordable / (across * up)), 0.25), 1)
+        shrink = min(max(math.sqrt(self._affordable() / (across * up)), 0.1), 1)
         return round(across * shrink), round(up * shrink)
+
+    def _affordable(self) -> int:
+        """Slow models, such as a K in the thousands, get fewer cells."""
+        on_slice = isinstance(self.plane, Slice)
+        return min(models.affordable(model, on_slice) for model in self.models.values())
 
     def _space(self) -> str:
         """Names the axes and their data: a zoom holds for as long as these do."""
@@ -159,9 +160,8 @@ class Board:
         model = grid.model
         if others or title not in self.slots or not model.swept:
             return None
-        if len(getattr(model, "classes_", ())) > _MOST_SWEPT_CLASSES or (
-            not isinstance(self.plane, Slice) and models.affordable(model) < math.prod(_SCRUBBED)
-        ):
+        classes = len(getattr(model, "classes_", ()))
+        if classes > _MOST_SWEPT_CLASSES or self._affordable() < math.prod(_SCRUBBED):
             return None
         declared = next(one for one in model.parameters if one.name == model.swept)
         assert isinstance(declared, Number)

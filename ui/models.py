@@ -50,14 +50,14 @@ def fitted(slot: str, problem: Problem, role: str = "") -> Any:
     return memory.remember(f"model {slot} {role}", inputs, lambda: model.fit(problem.X, problem.y))
 
 
-def affordable(model: Method) -> int:
+def affordable(model: Method, on_slice: bool = False) -> int:
     """How many predictions this model makes in a moment."""
-    return int(_PATIENCE / model.effort())
+    return int(_PATIENCE / model.effort(on_slice))
 
 
 def judged_rows(problem: Problem, fitted_models: Iterable[Method]) -> Ints | None:
     """A fixed sample of the training rows, if these models would be slow on all of them."""
-    count = 10 ** int(np.log10(max(min(map(affordable, fitted_models)), 10_000)))
+    count = 10 ** int(np.log10(max(min(map(affordable, fitted_models)), 1000)))
     if len(problem.y) <= 2 * count:
         return None
 

@@ -77,9 +77,9 @@ class Method(BaseEstimator, ABC):
             raise InputError(f"explain takes one row, not {len(design):,}.")
         return self._explain(design)
 
-    def effort(self) -> float:
+    def effort(self, on_slice: bool = False) -> float:
         """Roughly the nanoseconds that one prediction takes, for deciding how many to ask for."""
-        return 20.0 * len(self.encoding_.terms)
+        return 20.0 * (1 if on_slice else len(self.encoding_.terms))
 
     def summary(self) -> list[Section]:
         """The fitted model, in tables and equations."""
@@ -134,9 +134,7 @@ class Classifier(ClassifierMixin, Method):
     def judge_lattice(self, lattice: Lattice, costs: Floats | None = None) -> tuple[Floats, Ints]:
         """`judge` on a grid: posteriors (up, across, classes) and winners (up, across)."""
         posterior = self._lattice_posterior(lattice)
-        flat = posterior.reshape(len(posterior), -1)
-        winners = choose(flat, lambda tied: self._tie_ranks(lattice.points(tied)), costs)
-        return np.moveaxis(posterior, 0, -1), winners.reshape(lattice.shape)
+        return judged(posterior, lambda tied: self._tie_ranks(lattice.points(tied)), costs)
 
     def log_joint(self, design: Floats) -> Floats | None:
         """(rows, classes) of ln π_c f_c(x), for a method that models the densities."""
@@ -208,6 +206,14 @@ def choose(posterior: Floats, ranks: Callable[[Ints], Floats], costs: Floats | N
         order = 0.0 if weighted else ranks(tied)
         winners[tied] = np.where(leading[:, tied], order, np.inf).argmin(axis=0)
     return winners
+
+
+def judged(
+    posterior: Floats, ranks: Callable[[Ints], Floats], costs: Floats | None
+) -> tuple[Floats, Ints]:
+    """What `judge_lattice` returns, from posteriors (classes, up, across)."""
+    winners = choose(posterior.reshape(len(posterior), -1), ranks, costs)
+    return np.moveaxis(posterior, 0, -1), winners.reshape(posterior.shape[1:])
 
 
 def log_of(values: Floats) -> Floats:

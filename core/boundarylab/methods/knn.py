@@ -8,9 +8,10 @@ import pandas as pd
 from boundarylab.arrays import Floats, Ints
 from boundarylab.digits import latex, listed
 from boundarylab.methods.account import Bars, Explanation
-from boundarylab.methods.base import TIE, Classifier, choose, log_of
+from boundarylab.methods.base import TIE, Classifier, choose, judged, log_of
 from boundarylab.methods.lattice import Lattice
 from boundarylab.methods.nearest import Nearest
+from boundarylab.methods.tiles import lattice_average
 
 
 class KNN(Nearest, Classifier):
@@ -33,8 +34,10 @@ class KNN(Nearest, Classifier):
     def _tie_ranks(self, design: Floats) -> Floats:
         return self.voters_.ranks(self._place(design), self.k_)
 
-    def _lattice_posterior(self, lattice: Lattice) -> Floats:
-        return self._lattice_average(lattice)
+    def judge_lattice(self, lattice: Lattice, costs: Floats | None = None) -> tuple[Floats, Ints]:
+        voters, flat = self._facing(lattice)
+        posterior = lattice_average(voters, flat, self.k_)
+        return judged(posterior, lambda tied: voters.ranks(flat.points(tied), self.k_), costs)
 
     def sweep(self, where: Floats | Lattice, ks: Sequence[int]) -> tuple[Floats, Ints]:
         """`judge` for every K from one search: (ks, points, classes) and (ks, points)."""

@@ -13,6 +13,7 @@ from boundarylab.methods.account import Bars, Explanation
 from boundarylab.methods.encoding import numbers
 from boundarylab.methods.lattice import Lattice
 from boundarylab.methods.nearest import Nearest
+from boundarylab.methods.tiles import lattice_average
 
 
 class KNNRegressor(RegressorMixin, Nearest):
@@ -36,7 +37,7 @@ class KNNRegressor(RegressorMixin, Nearest):
         return self._average(self.design(X))[0]
 
     def predict_lattice(self, lattice: Lattice) -> Floats:
-        return self._lattice_average(lattice)[0]
+        return lattice_average(*self._facing(lattice), self.k_)[0]
 
     def sweep(self, where: Floats | Lattice, ks: Sequence[int]) -> Floats:
         """(ks, points): the predictions for every K from one search."""

@@ -209,9 +209,10 @@ class NaiveBayes(Classifier):
         parts = (own.evaluate(factor.log_density) for own, factor in oblique)
         return normalise(sum(parts, up[:, :, None] + across[:, None, :]))
 
-    def effort(self) -> float:
+    def effort(self, on_slice: bool = False) -> float:
         kernels = sum(isinstance(factor, factors.Kernel) for factor in self.factors_)
-        return super().effort() + 5 * kernels * self.counts_[self.counts_ <= EXACT_UP_TO].sum()
+        summed = 0 if on_slice else self.counts_[self.counts_ <= EXACT_UP_TO].sum()
+        return super().effort(on_slice) + 5 * kernels * summed
 
     def spreads(self) -> tuple[Floats, Floats] | None:
         variances = np.zeros_like(self._design_means)

@@ -16,7 +16,7 @@ from boundarylab.methods.moments import Moments, informative_terms, numeric_colu
 from boundarylab.methods.neighbours import Voters
 from boundarylab.methods.parameters import Choice, Number, Switch
 from boundarylab.methods.search import Search
-from boundarylab.methods.tiles import flattened, lattice_average
+from boundarylab.methods.tiles import flattened
 
 K = Number(
     name="k",
@@ -105,8 +105,8 @@ class Nearest(Method):
         usual = np.abs(sample[[len(sample) // 20, -1 - len(sample) // 20]]).max(axis=0)
         self._noise = float(4 * np.finfo(float).eps * (usual / self._scale).sum() / self._extent)
 
-    def effort(self) -> float:
-        return self.voters_.search.effort(self.k_)
+    def effort(self, on_slice: bool = False) -> float:
+        return 100 * self.k_ + (0 if on_slice else self.voters_.search.effort())
 
     def _place(self, design: Floats) -> Floats:
         """Rows as points of the search; with no feature left, all are the same point."""
@@ -119,8 +119,9 @@ class Nearest(Method):
     def _average(self, design: Floats) -> Floats:
         return self.voters_.average(self._place(design), self.k_)
 
-    def _lattice_average(self, lattice: Lattice) -> Floats:
-        return lattice_average(self.voters_, lattice.mapped(self._place), self.k_)
+    def _facing(self, lattice: Lattice) -> tuple[Voters, Lattice]:
+        """The voters as seen from a plane, and the plane's grid among them."""
+        return flattened(self.voters_, lattice.mapped(self._place))
 
     def _sweep(self, where: Floats | Lattice, ks: Any) -> tuple[Floats, Floats]:
         for k in ks:
@@ -129,7 +130,7 @@ class Nearest(Method):
             raise InputError("Give at least one value of K.")
         capped = np.minimum(np.asarray(ks, dtype=int), len(self._outputs))
         if isinstance(where, Lattice):
-            voters, lattice = flattened(self.voters_, where.mapped(self._place))
+            voters, lattice = self._facing(where)
             return voters.sweep(lattice.points(), capped)
         return self.voters_.sweep(self._place(where), capped)
 

@@ -64,14 +64,14 @@ class Search:
             horizon = np.full(len(queries), np.inf)
         return distances, found, horizon
 
-    def effort(self, count: int) -> float:
+    def effort(self) -> float:
         """Roughly the nanoseconds of one query."""
         size, dimensions = self.points.shape
         a_coordinate = {1: 0.3, 2: 0.04, np.inf: 0.5}.get(self._shortlist_power, 8)
         scan = size * dimensions * a_coordinate
         if dimensions > _TREE_DIMENSIONS:
-            return scan + 100 * count
-        return min(scan, 1.9**dimensions * 40 * max(a_coordinate, 1)) + 100 * count
+            return scan
+        return min(scan, 1.9**dimensions * 40 * max(a_coordinate, 1))
 
     @cached_property
     def _tree(self) -> KDTree:

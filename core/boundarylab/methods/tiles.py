@@ -22,7 +22,6 @@ _CANDIDATES_AT_ONCE = 2_000_000
 
 def lattice_average(voters: Voters, lattice: Lattice, k: int) -> Floats:
     """`Voters.average` at every point: (outputs, up, across)."""
-    voters, lattice = flattened(voters, lattice)
     height, width = lattice.shape
     if min(height, width) < 8 * _SIDE:
         return lattice.evaluate(lambda points: voters.average(points, k))
