@@ -3,9 +3,11 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from boundarylab.errors import InputError
@@ -166,6 +168,28 @@ def slide(
         "answers": (st.session_state.get(key) or {}).get("move"),
     }
     assets.component("slider")(key=key, data=data, on_move_change=changed, width=width)
+
+
+def share_sliders(
+    name: str,
+    labels: Sequence[str],
+    shares: Any,
+    declared: Number,
+    linked: bool = True,
+    width: Any = "stretch",
+) -> None:
+    """A slider for each number of a setting. `linked` ones keep their ratios, and make room."""
+
+    def move(at: int, share: float) -> None:
+        others = np.delete(shares, at)
+        if linked:
+            others = (others if others.any() else others + 1) / (others.sum() or len(others))
+            others *= 1 - share
+        settings.put(name, [float(f"{value:.6g}") for value in np.insert(others, at, share)])
+
+    for at, label in enumerate(labels):
+        own = replace(declared, label=label)
+        slide(f"{name}.{at}", own, round(shares[at], 4), partial(move, at), width)
 
 
 def _typed(value: float) -> str:

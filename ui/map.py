@@ -43,7 +43,7 @@ def show_map(
     grids: Mapping[str, Any],
     *,
     key: str,
-    space: str,
+    space: str = "",
     on_zoom: Callable[[list[Span] | None], None] | None = None,
     on_probe: Callable[[list[float], int | None], None] | None = None,
     sweep: Sweep | None = None,
@@ -54,6 +54,7 @@ def show_map(
 
     Without `on_zoom` the axes are fixed. Without a CSS `height` it reaches the window's foot.
     """
+    reports = st.session_state.get(key) or {}
     data: dict[str, Any] = {
         "picture": packed(picture),
         "space": space,
@@ -66,7 +67,8 @@ def show_map(
             "handles": [[float(at) for at in handle] for handle in gestures.handles],
             "anywhere": gestures.anywhere,
         },
-        "answers": (st.session_state.get(key) or {}).get("zoom"),
+        # The latest reports: the browser waits for these, even if the picture stays as it was.
+        "answers": {event: (reports.get(event) or {}).get("stamp") for event in ("zoom", "drag")},
     }
     if sweep:
         token = memory.remember("sweep token", sweep.inputs, lambda: secrets.token_hex(4))

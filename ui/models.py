@@ -6,7 +6,6 @@ A slot names one set of settings: a method's key, or "knn-2" for a second KNN.
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -203,23 +202,11 @@ def _prior_sliders(name: str, parameter: Priors, chosen: Any, problem: Problem, 
     classes = counts.index.to_numpy()
     priors = parameter.resolve(chosen, classes, counts.to_numpy(dtype=float))
 
-    def move(code: int, share: float) -> None:
-        """The other classes keep their ratios, and make room."""
-        others = np.delete(priors, code) + 1e-12
-        moved = np.insert(others / others.sum() * (1 - share), code, share)
-        settings.put(name, moved.round(6).tolist())
-
-    for code, label in enumerate(classes):
-        declared = Number(
-            name="a prior",
-            label=f"Prior π of {label}",
-            help=parameter.help,
-            stops=_PRIOR_STOPS,
-            least=0,
-            most=1,
-        )
-        share = round(priors[code], 4)
-        controls.slide(f"{name}.{code}", declared, share, partial(move, code), width=width)
+    declared = Number(
+        name="a prior", label="", help=parameter.help, stops=_PRIOR_STOPS, least=0, most=1
+    )
+    labels = [f"Prior π of {label}" for label in classes]
+    controls.share_sliders(name, labels, priors, declared, width=width)
     st.button(
         "Class shares",
         f"reset:{name}",

@@ -11,6 +11,7 @@ from boundarylab.simulation.lessons.normals import two_bells
 from boundarylab.simulation.presets import square_plane
 from ui import memory, show
 from ui.lessons import frame
+from ui.map import show_map
 from ui.simulation import parts
 from ui.simulation.parts import number
 
@@ -35,7 +36,7 @@ def teach() -> None:
     explanation = grid.model.explain(point)
     picture, side = frame.stage()
     with picture:
-        parts.show_still(
+        show_map(
             map_picture({"": grid}, probe=Probe(point, {"": explanation})),
             {"": grid},
             key="bells map",

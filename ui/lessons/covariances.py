@@ -16,6 +16,7 @@ from boundarylab.simulation.lessons import normals
 from boundarylab.simulation.presets import PLANE
 from ui import memory, show
 from ui.lessons import frame
+from ui.map import show_map
 from ui.simulation import parts
 
 
@@ -69,7 +70,7 @@ def _morph(dial: Number, goal: str) -> Any:
     picture, side = frame.stage()
     with picture:
         drawn = stage.stage_picture(PLANE, layers, stage.sample_points(*_sample()))
-        parts.show_still(drawn, maps, key="shapes map", height="clamp(400px, 100vh - 335px, 45cqw)")
+        show_map(drawn, maps, key="shapes map", height="clamp(400px, 100vh - 335px, 45cqw)")
         with st.container(key="shapes", gap="xsmall"):
             for column, grid in zip(st.columns(2), maps.values(), strict=True):
                 with column:

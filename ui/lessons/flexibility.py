@@ -21,6 +21,7 @@ from boundarylab.simulation.lessons.flexibility import MOST_K, TOWN
 from boundarylab.simulation.presets import plane_of
 from ui import memory, results, show
 from ui.lessons import frame
+from ui.map import show_map
 from ui.simulation import parts
 
 _VOTES = replace(K, name="votes", stops=tuple(range(1, 26)), most=MOST_K)
@@ -41,7 +42,7 @@ def votes() -> None:
     picture, side = frame.stage()
     with picture:
         near = [*neighbour_traces(grid, np.array(place), explanation), probe_marker(place)]
-        parts.show_still(
+        show_map(
             stage.stage_picture(
                 TOWN, {"": stage.fit_layer(grid)}, [*stage.sample_points(*lesson.voters()), *near]
             ),
@@ -77,7 +78,7 @@ def overfitting() -> None:
         title = f"Training error {now['Training error']:.1%} · true error {now['True error']:.1%}"
         marks = [*stage.sample_points(*lesson.voters()), stage.bayes_boundary(_best_map(), floor)]
         drawn = stage.stage_picture(TOWN, {title: stage.fit_layer(grid)}, marks)
-        parts.show_still(
+        show_map(
             drawn,
             {"": grid},
             key="overfitting map",
@@ -114,7 +115,7 @@ def regression() -> None:
     explanation = grid.model.explain(point)
     picture, side = frame.stage()
     with picture:
-        parts.show_still(
+        show_map(
             map_picture({"": grid}, probe=Probe(point, {"": explanation})),
             {"": grid},
             key="cars map",

@@ -11,6 +11,7 @@ from boundarylab.simulation.lessons import odds as lesson
 from boundarylab.simulation.lessons.odds import COEFFICIENTS, LINE, Chance
 from ui import controls, settings, show
 from ui.lessons import frame
+from ui.map import show_map
 from ui.simulation import parts
 from ui.simulation.parts import number
 
@@ -32,7 +33,7 @@ def sigmoid() -> None:
     with picture:
         gestures = frame.follow(lambda at: parts.put_place("lesson.x", [round(at[0], 1)], LINE))
         drawn = odds_picture(intercept, slope, x)
-        parts.show_still(drawn, {}, key="odds map", gestures=gestures)
+        show_map(drawn, {}, key="odds map", gestures=gestures)
     with side:
         frame.prose(
             "A probability must stay between 0 and 1, so it cannot be a straight line in x. The "
@@ -97,9 +98,7 @@ def likelihood() -> None:
         left, right = st.columns(2)
         with left:
             drawn = likelihood_picture(lesson.surface(), path[: step + 1], here)
-            parts.show_still(
-                drawn, {}, key="climb map", gestures=frame.follow(move), height="500px"
-            )
+            show_map(drawn, {}, key="climb map", gestures=frame.follow(move), height="500px")
         with right:
             show.chart(sigmoid_picture(lesson.outcomes(), *here), "sigmoid", 500)
     with side:

@@ -7,6 +7,7 @@ from boundarylab.figures.lessons import criterion_picture, shadow_picture
 from boundarylab.simulation.lessons import normals
 from ui import settings, show
 from ui.lessons import frame
+from ui.map import show_map
 from ui.simulation import parts
 
 _ANGLE = parts.number("angle", "Angle of the line, °", "Or drag on the picture.", 0, 180, 1)
@@ -27,7 +28,7 @@ def teach() -> None:
     picture, side = frame.stage()
     with picture:
         gestures = frame.follow(lambda place: turn(round(normals.angle_of(place))))
-        parts.show_still(shadow_picture(sample, shadow), {}, key="line map", gestures=gestures)
+        show_map(shadow_picture(sample, shadow), {}, key="line map", gestures=gestures)
     with side:
         frame.prose(
             "Drop every row onto one line, and drag to turn it. A good line puts the two means "

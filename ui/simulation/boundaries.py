@@ -15,7 +15,7 @@ from boundarylab.maps.grids import decision_map
 from boundarylab.simulation.experiments import RESAMPLES, fresh_samples, resample, with_row
 from boundarylab.simulation.presets import PLANE, Clouds
 from ui import controls, memory, settings, show
-from ui.map import Gestures
+from ui.map import Gestures, show_map
 from ui.simulation import lineup, parts
 from ui.simulation.lineup import Lineup
 from ui.simulation.truth import Case, move_mean
@@ -146,7 +146,7 @@ def _show(
         elif handle is not None:
             move_mean(case, names[handle], path[-1])
 
-    parts.show_still(
+    show_map(
         stage.stage_picture(PLANE, layers, marks),
         {"Bayes": best, **maps},
         key="simulate map",

@@ -15,7 +15,7 @@ from boundarylab.figures.panels import labels
 from boundarylab.maps.rows import MOST_DRAWN
 from boundarylab.simulation.drawing import Drawing
 from ui import controls, memory, settings, show
-from ui.map import Gestures
+from ui.map import Gestures, show_map
 from ui.simulation import lineup, parts, sketchpad
 from ui.simulation.lineup import Lineup
 
@@ -83,7 +83,7 @@ def canvas(models: Lineup) -> None:
         sketchpad.change(edits[tool], drag)
 
     moving = tool == "move"
-    parts.show_still(
+    show_map(
         stage.stage_picture(drawing.plane, layers, marks),
         maps,
         key="draw map",

@@ -8,12 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem
-from boundarylab.figures.style import Picture
 from boundarylab.maps.planes import Plane
 from boundarylab.methods.parameters import Number
 from ui import assets, controls, dataset, navigation, settings, show
 from ui.dataset import Dataset
-from ui.map import show_map
 
 _AS_WRITTEN = {"encoding": "utf-8", "separator": ",", "decimal": ".", "header_row": 1}
 _OF_THE_LAST_MAP = {"view", "axes", "zoom", "odds", "fill", "task"}
@@ -21,16 +19,6 @@ _OF_THE_LAST_MAP = {"view", "axes", "zoom", "odds", "fill", "task"}
 
 def style() -> None:
     st.html(assets.STATIC / "teaching.css")
-
-
-def show_still(picture: Picture, grids: Mapping[str, Any], key: str, **options: Any) -> None:
-    """A map whose axes are fixed.
-
-    The browser sends a drag's next report once the last is painted, and it paints only what has
-    changed. So the map's `space` names the report, in case the picture is as it was.
-    """
-    report = (st.session_state.get(key) or {}).get("drag") or {}
-    show_map(picture, grids, key=key, space=report.get("stamp", ""), **options)
 
 
 def number(name: str, label: str, help: str, least: float, most: float, step: float) -> Number:

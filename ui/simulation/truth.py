@@ -118,7 +118,9 @@ def edit(case: Case) -> None:
             (_cloud_sliders if isinstance(scene, Clouds) else _chance_sliders)(case)
             labels = [f"Prior π of {label}" for label in case.truth.classes_]
             about = "How common the class is. The others make room."
-            _share_sliders(case.name("priors"), labels, scene.priors, about, linked=True)
+            controls.share_sliders(
+                case.name("priors"), labels, scene.priors, replace(_SHARE, help=about)
+            )
     if edits := case.edits():
         st.button(
             "Restore this preset",
@@ -176,19 +178,5 @@ def _chance_sliders(case: Case) -> None:
     labels = [f"P({feature} | {label})" for feature in scene.features]
     linked = scene.family == "multinomial"
     about = "Its chance within the class." + " The others make room." * linked
-    _share_sliders(case.name(label), labels, scene.chances[label], about, linked)
-
-
-def _share_sliders(
-    name: str, labels: list[str], shares: Sequence[float], about: str, linked: bool
-) -> None:
-    """`linked` shares go on adding up to 1."""
-
-    def move(at: int, share: float) -> None:
-        others = np.delete(shares, at)
-        moved = np.insert(others / others.sum() * (1 - share) if linked else others, at, share)
-        settings.put(name, [float(f"{value:.6g}") for value in moved])
-
-    for at, label in enumerate(labels):
-        declared = replace(_SHARE, label=label, help=about)
-        controls.slide(f"{name}.{at}", declared, round(shares[at], 4), partial(move, at))
+    declared = replace(_SHARE, help=about)
+    controls.share_sliders(case.name(label), labels, scene.chances[label], declared, linked)

@@ -51,7 +51,7 @@ class DecisionMap {
   async receive(data) {
     const live = await prepared(data.picture);
     // Until Python has answered the latest zoom, the browser's own view is the newer one.
-    const behind = this.zoomStamp && this.zoomStamp !== data.answers?.stamp;
+    const behind = this.zoomStamp && this.zoomStamp !== data.answers.zoom;
     if (data.space !== this.data?.space || !(behind || this.panning)) this.spans = this.zoomStamp = null;
     this.data = data;
     this.root.dataset.zooms = data.zooms;

@@ -65,6 +65,7 @@ export function saveButtons(plot, current) {
     button(format.toUpperCase(), `Save as ${format.toUpperCase()}`, () => {
       const figure = themed(current());
       figure.layout.paper_bgcolor = "white";
+      figure.layout.font.family = "Arial, Helvetica, sans-serif"; // the page's own font stays behind
       const size = { width: plot.clientWidth, height: plot.clientHeight };
       const scale = format === "png" ? 3 : 1;
       Plotly.downloadImage(figure, { format, ...size, scale, filename: "boundary-lab" });

@@ -50,7 +50,7 @@ def map_picture(
     for panel, group in zip(panels, groups, strict=True):
         panel.add(*extra)
         if len(groups) > 1:
-            panel.title(_heading(group, probe))
+            panel.title(_heading(group, probe, "probe: " * (len(groups) in (2, 4))))
     drawn = sheet.picture(len(getattr(grid, "classes", ())))
     drawn["layout"]["margin"]["b"] = 70  # room for a footnote, and for the dashboard's buttons
     if footnote := " ".join(filter(None, [note, caption(grid)])):
@@ -68,12 +68,12 @@ def caption(grid: Grid) -> str:
     return " ".join(f"{sentence}." for sentence in sentences)
 
 
-def _heading(group: Mapping[str, Any], probe: Probe | None) -> str:
+def _heading(group: Mapping[str, Any], probe: Probe | None, lead: str) -> str:
     ((title, grid),) = group.items()
     if not probe or title not in probe.explanations:
         return title
     explanation = probe.explanations[title]
     if isinstance(grid, DecisionMap):
         winner = explanation.winner
-        return f"{title} · probe: {grid.classes[winner]} {explanation.result[winner]:.3f}"
-    return f"{title} · probe: {plain(explanation.result[0])}"
+        return f"{title} · {lead}{grid.classes[winner]} {explanation.result[winner]:.3f}"
+    return f"{title} · {lead}{plain(explanation.result[0])}"

@@ -14,11 +14,11 @@ from boundarylab.figures.style import (
     ACCENT,
     INK,
     MUTED,
+    OUTLINE,
     Trace,
     class_colour,
-    class_symbol,
+    class_marker,
     literal,
-    symbol_scale,
 )
 from boundarylab.maps.grids import DecisionMap, Grid, ValueMap
 from boundarylab.maps.outlines import ball, joined
@@ -50,19 +50,18 @@ def places(grid: Grid, positions: Any = None) -> Floats:
     return found
 
 
-def marker_size(grid: Grid) -> float:
-    return float(np.interp(len(grid.rows.positions), [50, 400, 2000], [10, 7.5, 5]))
+def marker_size(rows: int) -> float:
+    return float(np.interp(rows, [50, 400, 2000], [10, 7.5, 5]))
 
 
 def row_traces(grid: Grid, points: Floats) -> Iterator[Trace]:
     """One trace a class, the commonest at the back; or one for a regression."""
     truth, remoteness = grid.rows.truth, grid.plane.remoteness(grid.rows.frame)
     opacity = None if remoteness is None else (0.14 + 0.86 * np.exp(-(remoteness**2))).round(2)
-    numbers = grid.rows.frame.index
+    numbers, size = grid.rows.frame.index, marker_size(len(points))
 
     def trace(name: object, chosen: Any, style: dict[str, Any], **more: Any) -> Trace:
-        outline = {"color": INK, "width": 0.4}
-        marker = {"size": marker_size(grid), "line": outline, **style}
+        marker = {"size": size, "line": {**OUTLINE}, **style}
         marker["opacity"] = 0.92 if opacity is None else opacity[chosen]
         return {
             "type": "scatter",
@@ -85,15 +84,13 @@ def row_traces(grid: Grid, points: Floats) -> Iterator[Trace]:
         codes = np.full(len(points), -2) if truth is None else truth
         counts = np.bincount(codes[codes >= 0], minlength=len(grid.classes))
         for code in np.argsort(-counts, kind="stable").tolist():
-            style: dict[str, Any] = {"color": class_colour(code), "symbol": class_symbol(code)}
-            style["size"] = marker_size(grid) * symbol_scale(code)
             group = {"legendgroup": f"class {code}", "legendrank": code + 1}
-            own = trace(grid.classes[code], codes == code, style, **group)
+            own = trace(grid.classes[code], codes == code, class_marker(code, size), **group)
             if counts[code]:
                 yield own | {"showlegend": False}
             # The legend's own marker, which no sample, scale or fading changes.
             key = {"x": np.full(1, np.nan), "y": np.full(1, np.nan), "showlegend": True}
-            marker = style | {"size": 10 * symbol_scale(code)}
+            marker = class_marker(code, 10)
             yield {
                 "type": "scatter",
                 "mode": "markers",
@@ -133,7 +130,7 @@ def _by_value(grid: ValueMap) -> dict[str, Any]:
 
 
 def rings(grid: Grid, points: Floats, name: str) -> Trace:
-    size = marker_size(grid)
+    size = marker_size(len(grid.rows.positions))
     return markers(points, "circle-open", size * 1.9, INK, name=name, width=size / 6.5)
 
 

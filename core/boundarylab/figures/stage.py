@@ -10,6 +10,7 @@ import pandas as pd
 from boundarylab.arrays import Floats, Ints
 from boundarylab.figures import shading
 from boundarylab.figures.panels import Sheet, labels, line, markers
+from boundarylab.figures.points import marker_size
 from boundarylab.figures.regions import region_panels
 from boundarylab.figures.style import (
     ACCENT,
@@ -23,9 +24,9 @@ from boundarylab.figures.style import (
     axis_layout,
     base_layout,
     class_colour,
+    class_marker,
     class_symbol,
     literal,
-    symbol_scale,
 )
 from boundarylab.maps.grids import DecisionMap, Grid
 from boundarylab.maps.outlines import boundaries, class_shapes, ellipse
@@ -37,7 +38,6 @@ from boundarylab.simulation.presets import Clouds
 TRUTH = "#e5352b"
 # Pink and brown are too like that red, so they come last here.
 _COLOURS = [MODEL_COLOURS[at] for at in (0, 2, 4, 5, 3, 1)]
-_OUTLINE = {"color": INK, "width": 0.4}
 _NOWHERE = np.full(2, np.nan)  # for a mark that stands in the legend alone
 
 
@@ -103,18 +103,16 @@ def other_boundary(grid: DecisionMap, name: str) -> Trace:
 
 def class_points(points: Any, codes: Ints, classes: Sequence[object]) -> Iterator[Trace]:
     """One trace a class. A class with no point still stands in the legend."""
-    size = float(np.interp(len(codes), [50, 400, 2000], [10, 7.5, 5]))
     for code, label in enumerate(classes):
         own = np.asarray(points, dtype=float)[codes == code]
         x, y = own.T if len(own) else _NOWHERE[:, None]
-        style = {"color": class_colour(code), "symbol": class_symbol(code), "line": _OUTLINE}
         yield {
             "type": "scatter",
             "mode": "markers",
             "name": literal(label),
             "x": x,
             "y": y,
-            "marker": style | {"size": size * symbol_scale(code)},
+            "marker": class_marker(code, marker_size(len(codes))),
             "showlegend": True,
             "legendrank": code + 1,
         }

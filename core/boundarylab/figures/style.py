@@ -15,6 +15,7 @@ PAPER = "#fffffe"
 ACCENT = "#d6246e"  # the probe, errors and disputes
 MUTED = "#858b9b"  # reads on light and on dark
 FAINT = "rgba(133,139,155,0.18)"
+OUTLINE = {"color": INK, "width": 0.4}
 FONT = "Source Sans, Source Sans Pro, Segoe UI, Helvetica, Arial, sans-serif"
 
 # The first six are Okabe and Ito's colour-blind-safe set.
@@ -60,9 +61,11 @@ def class_symbol(code: int) -> str:
     return _SYMBOLS[(code + code // len(_COLOURS)) % len(_SYMBOLS)]
 
 
-def symbol_scale(code: int) -> float:
-    """Enlarges the symbols that plotly draws with less ink, so that all look the same size."""
-    return {"circle": 1, "square": 0.92, "diamond": 0.95}.get(class_symbol(code), 1.3)
+def class_marker(code: int, size: float) -> dict[str, Any]:
+    symbol = class_symbol(code)
+    # Symbols that plotly draws with less ink are enlarged, so that all look the same size.
+    size *= {"circle": 1, "square": 0.92, "diamond": 0.95}.get(symbol, 1.3)
+    return {"color": class_colour(code), "symbol": symbol, "size": size, "line": {**OUTLINE}}
 
 
 def axis_layout(title: object = "", **more: Any) -> dict[str, Any]:
