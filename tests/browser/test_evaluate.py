@@ -44,6 +44,7 @@ def test_the_best_k_is_one_click_away_and_is_then_scored_inside_the_folds(tab):
     tab.click("Use K =").click("Methods", "tab")
     expect(row(tab, f"KNN, K = {best} (tuned)")).to_be_visible()
     assert "chosen again from the training rows alone" in tab.text
+    assert "(tuned)" not in tab.choose("Data", "Iris").text
 
 
 def test_a_goal_sets_the_threshold_and_the_exports_give_the_same_numbers(tab, tmp_path):

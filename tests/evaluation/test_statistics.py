@@ -8,7 +8,7 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 import boundarylab as bl
-from boundarylab.evaluation.comparison import compare, holm, interval, paired_p
+from boundarylab.evaluation.comparison import compare, interval, paired_p
 from boundarylab.evaluation.covariances import box_m, lda_or_qda
 from boundarylab.evaluation.features import permutation_importance
 from boundarylab.evaluation.scores import score
@@ -44,10 +44,6 @@ def test_one_split_takes_mcnemars_test(seed):
     differing = lda.losses != knn.losses
     expected = stats.binomtest(int(lda.losses[differing].sum()), int(differing.sum()))
     close(paired_p(lda, knn), expected.pvalue)
-
-
-def test_holms_adjustment():
-    close(holm(np.array([0.04, 0.01, 0.03, 0.6])), [0.09, 0.04, 0.09, 0.6])
 
 
 def test_the_baseline_learns_from_the_training_rows():

@@ -1,3 +1,4 @@
+import importlib
 import re
 import runpy
 
@@ -93,6 +94,16 @@ def test_regression_has_a_script_and_a_report(folder):
 @pytest.mark.parametrize("kind", METHODS.values())
 def test_every_method_can_be_written_out(kind):
     assert eval(code(kind())).get_params() == kind().get_params()
+
+
+def test_a_method_from_elsewhere_is_imported(folder, monkeypatch):
+    (folder / "own_method.py").write_text("import boundarylab\nclass Own(boundarylab.QDA): pass")
+    monkeypatch.syspath_prepend(folder)
+    models = {"Own": importlib.import_module("own_method").Own(pooling=1), "LDA": bl.LDA()}
+    problem = make_problem(SAMPLES["iris"].load(), "species", ["sepal length (cm)"])
+    analysis = Analysis(Source("Iris", "iris"), problem, False, KFold(), models, [], "Own")
+    results = run(analysis, folder)["results"]
+    close(results["Own"].posterior, results["LDA"].posterior)
 
 
 def test_the_report_keeps_users_text_as_text(odd):

@@ -45,7 +45,8 @@ def tab(problem: Problem, slot: str) -> None:
             _matrix(decided)
             with show.refusals():
                 _closer_look(problem, scores, decided, positions)
-    show.notes(getattr(scores, "notes", []))
+    if which == "held-out":
+        show.notes([*summary.tuning_notes(scores), *scores.notes])
     if problem.regression:
         _largest_errors(problem, scores, positions, which)
     if rule.costs:
@@ -69,7 +70,9 @@ def _map(problem: Problem, slot: str, costs: list[float] | None) -> None:
     with picture:
         weights = None if costs is None else np.array(costs)
         board.show("evaluate map", costs=weights, probe=False, height=_MAP_HEIGHT)
-        show.text("The map, and any ring on it, is the model fitted on all rows.", small=True)
+        show.text(
+            "The map shows the fit to all rows, so its errors are training errors.", small=True
+        )
 
 
 def _matrix(scores: ClassScores) -> None:

@@ -46,7 +46,9 @@ def candidates(problem: Problem) -> Problem:
         "usual candidates", (table, target), lambda: [*filter(is_usual, others)]
     )
     with st.popover("Candidate columns", icon=":material/checklist:"):
-        label = f"Up to {_MOST_CANDIDATES}; identifiers, dates and gappy columns start out"
+        label = (
+            f"Up to {_MOST_CANDIDATES} columns. Identifiers, dates and sparse ones start unchosen."
+        )
         names = controls.several(
             label,
             "rank.features",
@@ -66,8 +68,8 @@ def candidates(problem: Problem) -> Problem:
         lambda: make_problem(table, target, names, regression=problem.regression, fill=fill),
     )
     gaps = f"; {wide.left_out:,} are left out for missing values" * bool(wide.left_out)
-    judged = f"{len(names):,} of the table's {counted(len(others), 'other column')}"
-    show.text(f"Judging {judged}, on {counted(len(wide.y), 'row')}{gaps}.", small=True)
+    judged = counted(len(names), "column") + f" of {len(others):,}" * (len(names) < len(others))
+    show.text(f"Judging {judged} on {counted(len(wide.y), 'row')}{gaps}.", small=True)
     return wide
 
 
@@ -201,5 +203,5 @@ def _gallery(model: Any, wide: Problem, ranking: pd.DataFrame) -> Any:
     for rank, (x, y, score) in enumerate(ranking.head(_MAPS).itertuples(index=False), start=1):
         X = wide.X[[x, y]]
         fitted = on_columns(model, [x, y]).fit(X, wide.y)
-        maps[f"{rank}. {_score(score, wide)}"] = decision_map(fitted, X, resolution=120, y=wide.y)
+        maps[f"#{rank} · {_score(score, wide)}"] = decision_map(fitted, X, resolution=120, y=wide.y)
     return gallery_picture(maps)

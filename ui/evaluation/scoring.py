@@ -1,5 +1,6 @@
 """The Predict page: rows that are typed or uploaded, and their predictions."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,8 @@ from boundarylab.maps.planes import typical
 from boundarylab.methods.account import Bars
 from ui import inspection, memory, show, uploads
 from ui.evaluation import deciding, parts, splitting
-from ui.evaluation.take_away import SECOND_FILE
 
+_SECOND_FILE = "second file"  # its key in the session
 _MOST_SHOWN = 1000
 
 
@@ -28,7 +29,7 @@ def file_tab(problem: Problem, model: Any) -> None:
     if arrival:
         try:
             read_rows(arrival[1], table, features)
-            st.session_state[SECOND_FILE] = arrival
+            st.session_state[_SECOND_FILE] = arrival
             st.session_state.pop("second refusal", None)
         except InputError as error:
             st.session_state["second refusal"] = f"{arrival[0]} could not be scored. {error}"
@@ -36,22 +37,32 @@ def file_tab(problem: Problem, model: Any) -> None:
         st.rerun()
     if refusal := st.session_state.pop("second refusal", ""):
         show.refusal(refusal)
-    if SECOND_FILE not in st.session_state:
+    if _SECOND_FILE not in st.session_state:
         show.text(
             "Columns match by name, whatever their order, case or spacing. Every row comes back "
             "with its other columns as they were, and one that cannot be scored says why.",
             small=True,
         )
         return
-    name, content = st.session_state[SECOND_FILE]
+    name = st.session_state[_SECOND_FILE][0]
     with show.refusals(f"{name} does not fit this model. "):
-        rows = memory.remember(
-            "second rows", (content, table, features), lambda: read_rows(content, table, features)
-        )
-        _results(_predicted("file", rows, problem, model), model, name)
+        _results(_predicted("file", _second_rows(problem), problem, model), model, name)
     st.button(
-        "Remove this file", type="tertiary", on_click=st.session_state.pop, args=(SECOND_FILE,)
+        "Remove this file", type="tertiary", on_click=st.session_state.pop, args=(_SECOND_FILE,)
     )
+
+
+def usable_file(problem: Problem) -> str | None:
+    """The name of the second file, if there is one with the problem's features."""
+    with suppress(KeyError, InputError):
+        _second_rows(problem)
+        return str(st.session_state[_SECOND_FILE][0])
+    return None
+
+
+def _second_rows(problem: Problem) -> NewRows:
+    inputs = st.session_state[_SECOND_FILE][1], splitting.table(), list(problem.X.columns)
+    return memory.remember("second rows", inputs, lambda: read_rows(*inputs))
 
 
 def typed_tab(problem: Problem, model: Any) -> None:
@@ -74,14 +85,15 @@ def _editor(problem: Problem, model: Any) -> pd.DataFrame:
     if key not in state:
         first = pd.DataFrame([typical(problem.X, model.encoding_.features)]).astype(types)
         state["typed start"] = state.setdefault("typed", {}).get(key, first)
+    # The editor reserves some column names, so it gets numbers, with the names as labels.
     config = {
-        name: st.column_config.NumberColumn(format="%g")
+        str(at): st.column_config.NumberColumn(name, format="%g")
         if kind is float
-        else st.column_config.SelectboxColumn(options=sorted(problem.X[name].unique()))
-        for name, kind in types.items()
+        else st.column_config.SelectboxColumn(name, options=sorted(problem.X[name].unique()))
+        for at, (name, kind) in enumerate(types.items())
     }
     edited = st.data_editor(
-        state["typed start"],
+        state["typed start"].set_axis(list(config), axis=1),
         key=key,
         num_rows="dynamic",
         column_config=config,
@@ -89,7 +101,7 @@ def _editor(problem: Problem, model: Any) -> pd.DataFrame:
         row_height=30,
         placeholder="",
     )
-    state["typed"][key] = edited = edited.reset_index(drop=True)
+    state["typed"][key] = edited = edited.set_axis(list(types), axis=1).reset_index(drop=True)
     return edited
 
 
@@ -108,11 +120,7 @@ def _results(predictions: Predictions, model: Any, name: str) -> None:
     said, answers = predictions.predicted, predictions.answers
     unscored = said.isna()
     with st.container(horizontal=True, vertical_alignment="center"):
-        tail = f" The other {unscored.sum():,} are listed first, with the reason."
-        if unscored.sum() == 1:
-            tail = " The other is listed first, with the reason."
-        scored = f"{(~unscored).sum():,} of {counted(len(said), 'row')} scored."
-        parts.verdict(f"{name}: {scored}{tail * bool(unscored.any())}")
+        parts.verdict(f"{name}: {(~unscored).sum():,} of {counted(len(said), 'row')} scored.")
         st.download_button(
             "Download predictions",
             predictions.csv,
@@ -122,7 +130,12 @@ def _results(predictions: Predictions, model: Any, name: str) -> None:
             type="primary",
             icon=":material/download:",
         )
-    show.notes(predictions.rows.notes)
+    remarks = answers.iloc[:, -1]
+    grouped = remarks[remarks != ""].groupby(remarks).groups.items()
+    reasons = [f"{remark} (row{'s' * (len(rows) > 1)} {listed(rows)})." for remark, rows in grouped]
+    show.notes(
+        [*(reason[0].upper() + reason[1:] for reason in reasons), *predictions.rows.notes], 3
+    )
     if hasattr(model, "classes_") and len(said) > 1:
         counts = said.value_counts().reindex(model.classes_, fill_value=0)
         with st.container(width=420):

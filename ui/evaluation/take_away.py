@@ -9,9 +9,7 @@ from boundarylab.export.analysis import Analysis, Source
 from boundarylab.export.report import report
 from boundarylab.export.script import script
 from ui import dataset, models, show
-from ui.evaluation import deciding, lineup, splitting, tuning
-
-SECOND_FILE = "second file"  # its key in the session
+from ui.evaluation import deciding, lineup, scoring, splitting, tuning
 
 
 def button(problem: Problem, slot: str) -> None:
@@ -33,7 +31,6 @@ def _downloads(problem: Problem, chosen: str) -> None:
     slots = {title: s for s, title in lineup.titles(problem).items() if title in compared.results}
     is_file = bool(data.sample or PurePath(data.name).suffix)
     name = data.name if is_file else f"{data.name}.txt"
-    second = st.session_state.get(SECOND_FILE)
     analysis = Analysis(
         Source(name, data.sample, data.options),
         problem,
@@ -43,7 +40,7 @@ def _downloads(problem: Problem, chosen: str) -> None:
         [title for title, slot in slots.items() if tuning.is_tuned(slot, problem)],
         lineup.titles(problem)[chosen],
         deciding.rule(problem),
-        second and second[0],
+        scoring.usable_file(problem),
     )
     notes = [*data.table.notes, *refusals]
     files = [

@@ -1,5 +1,6 @@
 """Error against K, pooling or the penalty, and against the number of training rows."""
 
+import zlib
 from typing import Any
 
 import pandas as pd
@@ -12,6 +13,7 @@ from boundarylab.evaluation.fitting import varied
 from boundarylab.evaluation.folds import Folds, KFold
 from boundarylab.evaluation.tuning import best_value, tunable, tuning_curve
 from boundarylab.evaluation.validation import learning_curve
+from boundarylab.export import summary
 from boundarylab.figures.errors import curves_picture
 from boundarylab.methods.parameters import Choice, Number
 from boundarylab.methods.registry import methods_for
@@ -22,16 +24,18 @@ _HEIGHT = 420
 
 
 def is_tuned(slot: str, problem: Problem) -> bool:
-    """Whether the slot's value is still the one that was picked by its held-out error."""
-    model = models.estimator(slot, problem)
-    picked = settings.read(f"evaluate.tuned.{slot}", None, list)
+    """Whether the slot's value is still the one that was picked as the best for this problem."""
+    model, picked = (
+        models.estimator(slot, problem),
+        settings.everything().get(f"evaluate.tuned.{slot}"),
+    )
     declared = tunable(model)
-    return declared is not None and picked == [settings.spell(getattr(model, declared.name))]
+    return declared is not None and picked == _mark(getattr(model, declared.name), problem)
 
 
 def use_best(slot: str, problem: Problem) -> None:
     curve = _curve(slot, "", models.estimator(slot, problem), problem)
-    _use(slot, curve.columns[0], _best(curve))
+    _use(slot, curve, _best(curve), problem)
 
 
 def tab(problem: Problem, slot: str) -> None:
@@ -47,7 +51,7 @@ def tab(problem: Problem, slot: str) -> None:
             title: _curve(slot, title if changes else "", varied(model, **changes), problem)
             for title, changes in variants.items()
         }
-    best, symbol = _best(curves[chosen]), name.upper() if len(name) == 1 else name
+    best, symbol = _best(curves[chosen]), summary.symbol(name)
     error = error_text(curves[chosen]["cv_error"].min(), problem.regression)
     with st.container(horizontal=True, vertical_alignment="center"):
         parts.verdict(
@@ -59,7 +63,7 @@ def tab(problem: Problem, slot: str) -> None:
             f"{symbol} = {plain(best)} is in use" if in_use else f"Use {symbol} = {plain(best)}",
             type="primary",
             on_click=_use,
-            args=(slot, name, best),
+            args=(slot, curves[chosen], best, problem),
             disabled=in_use,
         )
 
@@ -67,13 +71,14 @@ def tab(problem: Problem, slot: str) -> None:
         title = list(curves)[int(place[0])]
         for other, value in variants[title].items():
             settings.put(f"{slot}.{other}", value)
-        _use(slot, name, curves[title][name].tolist()[int(place[1])])
+        _use(slot, curves[title], curves[title][name].tolist()[int(place[1])], problem)
 
     show.chart(curves_picture(curves, problem.regression, chosen), "tuning", _HEIGHT, clicked)
     rows = _portion(problem, splitting.folds(problem), "tuning")
     _caption(
-        "Click any point to use it. The lowest point is optimistic, since it was picked as the "
-        f"lowest, so Methods and Errors then choose {symbol} again inside each fold.{rows.remark}"
+        "Click any point to use it. The lowest is optimistic, since it was picked as the "
+        f"lowest: if you use it, Methods and Errors choose {symbol} again inside each fold."
+        + rows.remark
     )
 
 
@@ -109,9 +114,15 @@ def _caption(words: str) -> None:
         show.text(words, small=True)
 
 
-def _use(slot: str, name: str, value: float) -> None:
-    settings.put(f"{slot}.{name}", value)
-    settings.put(f"evaluate.tuned.{slot}", value)
+def _use(slot: str, curve: pd.DataFrame, value: float, problem: Problem) -> None:
+    settings.put(f"{slot}.{curve.columns[0]}", value)
+    settings.put(f"evaluate.tuned.{slot}", _mark(value, problem) if value == _best(curve) else None)
+
+
+def _mark(value: float, problem: Problem) -> list[str]:
+    """The value, and a checksum of what it was picked for. Links may hold it: it has no data."""
+    columns = repr((problem.y.name, sorted(problem.X.columns), len(problem.y)))
+    return [settings.spell(value), f"{zlib.crc32(columns.encode()):x}"]
 
 
 def _best(curve: pd.DataFrame) -> Any:

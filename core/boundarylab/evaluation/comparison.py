@@ -34,24 +34,22 @@ class Comparison:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """Best first. p tests each against the best, with Holm's correction for their number."""
+        """Best first. p tests each against the best."""
         rows = {}
         for title, result in self.results.items():
             low, high = interval(result)
             rows[title] = {"error": result.error, "low": low, "high": high}
             for name in ["r_squared"] if self.regression else ["balanced_accuracy", "log_loss"]:
                 rows[title][name] = getattr(result, name)
-        others = [title for title in self.results if title != self.best]
-        raw = [paired_p(self.results[title], self.results[self.best]) for title in others]
+            rows[title]["p"] = paired_p(result, self.results[self.best])
         table = pd.DataFrame.from_dict(rows, orient="index")
-        table["p"] = pd.Series(holm(np.array(raw)), others)
         return table.sort_values("error", kind="stable")
 
     @property
     def verdict(self) -> str:
         p = self.table["p"].drop(self.best)
         if self.best == self.baseline or p[self.baseline] >= LEVEL:
-            return "No method does clearly better than the baseline, which ignores the features."
+            return "No method has a clearly lower error than a guess that ignores the features."
         error = error_text(self.results[self.best].error, self.regression)
         lead = f"{self.best} has the lowest held-out {error_name(self.regression)}, {error}"
         if level := list(p.index[p >= LEVEL]):
@@ -105,13 +103,6 @@ def paired_p(one: Any, other: Any) -> float:
         return _t_test(gaps, 1 / len(gaps)) if np.ptp(gaps) else 1.0
     wins, losses = int((gaps < 0).sum()), int((gaps > 0).sum())
     return 1.0 if wins == losses else float(2 * special.bdtr(min(wins, losses), wins + losses, 0.5))
-
-
-def holm(p: Floats) -> Floats:
-    order = np.argsort(p)
-    adjusted = np.empty(len(p))
-    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
-    return adjusted.clip(max=1)
 
 
 def error_name(regression: bool) -> str:

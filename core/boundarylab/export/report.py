@@ -21,7 +21,6 @@ from boundarylab.figures.style import FONT, Picture, picture
 from boundarylab.maps.grids import decision_map
 
 _MOST_SECTIONS = 40
-_CURVE_NAMES = {"roc": "ROC curve", "precision": "Precision", "calibration": "Posteriors"}
 
 
 def report(analysis: Analysis, comparison: Comparison, notes: Sequence[str] = ()) -> str:
@@ -78,7 +77,7 @@ def _facts(analysis: Analysis, held_out: str) -> dict[str, str]:
     return facts | {
         "Features": ", ".join(problem.X.columns),
         "Held-out rows": held_out.removeprefix("a "),
-        "Models": ", ".join(code(model).removeprefix("bl.") for model in analysis.models.values()),
+        "Models": "\n".join(code(model).removeprefix("bl.") for model in analysis.models.values()),
     }
 
 
@@ -89,10 +88,7 @@ def _charts(analysis: Analysis, scores: Any) -> dict[str, Picture]:
         found = curves(scores, analysis.rule.positive)
     except InputError:  # the held-out rows lack one side
         return {}
-    return {
-        f"{_CURVE_NAMES[key]}. {summary.curve_remark(key, found)}": draw(found, scores)
-        for key, draw in CURVES.items()
-    }
+    return {summary.curve_remark(key, found): draw(found, scores) for key, draw in CURVES.items()}
 
 
 def _map(analysis: Analysis, model: Any) -> Any:

@@ -1,6 +1,7 @@
 """A Python script that repeats an analysis. Users' text enters it only as string literals."""
 
 import math
+from inspect import signature
 from pathlib import PurePath
 from typing import Any
 
@@ -25,13 +26,12 @@ def predictions_name(scored: str) -> str:
 
 
 def code(value: Any) -> str:
-    """A value as Python source. A model names only what differs from its defaults."""
+    """A value as Python source."""
     match value:
         case Method():
-            kind, usual = type(value), type(value)().get_params()
-            given = ((name, code(own)) for name, own in value.get_params().items())
-            changed = ", ".join(f"{n}={text}" for n, text in given if text != code(usual[n]))
-            return f"{'bl.' * _is_public(kind)}{kind.__name__}({changed})"
+            kind = type(value)
+            given = (f"{name}={code(getattr(value, name))}" for name in signature(kind).parameters)
+            return f"{'bl.' * _is_public(kind)}{kind.__name__}({', '.join(given)})"
         case np.ndarray() | np.generic():
             return code(value.tolist())
         case list() | tuple():

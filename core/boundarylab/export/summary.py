@@ -27,7 +27,7 @@ def comparison_table(comparison: Comparison) -> pd.DataFrame:
         else:
             cells["right"] = f"{result.right:,} of {len(result.truth):,}"
             cells["balanced accuracy"] = percent(row["balanced_accuracy"])
-            cells["log loss"] = plain(row["log_loss"], 3)
+            cells["log loss"] = f"{row['log_loss']:.3f}"
         cells["p against the best"] = "best" if title == comparison.best else p_text(row["p"])
         rows[title] = cells
     return pd.DataFrame.from_dict(rows, orient="index")
@@ -40,7 +40,7 @@ def headline(scores: Any, rows: str) -> str:
         return f"{fit} on {len(scores.truth):,} {rows} rows."
     return (
         f"{scores.right:,} of {len(scores.truth):,} {rows} rows right ({scores.accuracy:.1%}); "
-        f"balanced accuracy {scores.balanced_accuracy:.1%}; log loss {plain(scores.log_loss, 3)}."
+        f"balanced accuracy {scores.balanced_accuracy:.1%}; log loss {scores.log_loss:.3f}."
     )
 
 
@@ -53,15 +53,23 @@ def class_table(scores: ClassScores, confusion: bool = False) -> pd.DataFrame:
     return pd.DataFrame(table | shown, pd.Index(scores.classes))
 
 
+def tuning_notes(result: Any) -> Iterator[str]:
+    for name in result.tuned[0] if result.tuned else ():
+        values = [fold[name] for fold in result.tuned]
+        span = " to ".join(dict.fromkeys(map(plain, (min(values), max(values)))))
+        yield f"Scored with {symbol(name)} chosen again from the training rows alone ({span})."
+
+
+def symbol(parameter: str) -> str:
+    return parameter.upper() if len(parameter) == 1 else parameter
+
+
 def validation_notes(comparison: Comparison) -> Iterator[str]:
     """What was tuned, and what was repaired in some fold. A note common to all stands once."""
     results = dict(list(comparison.results.items())[:-1])
     owners: dict[str, list[str]] = {}
     for title, result in results.items():
-        for name in result.tuned[0] if result.tuned else ():
-            values = [fold[name] for fold in result.tuned]
-            span = " to ".join(dict.fromkeys(map(plain, (min(values), max(values)))))
-            yield f"{title}: scored with {name} chosen again from the training rows alone ({span})."
+        yield from (f"{title}: {note}" for note in tuning_notes(result))
         for note in result.notes:
             owners.setdefault(note, []).append(title)
     for note, titles in owners.items():
@@ -74,14 +82,14 @@ def conventions(comparison: Comparison) -> str:
     test = "a paired t-test corrected for overlapping folds" if folds.count > 1 else by_row
     rule = "" if comparison.regression else " Each predicts its likeliest class, with no threshold."
     return (
-        f"All methods meet the same rows, by {folds.description}.{rule} p is from {test}, with "
-        "Holm's adjustment; below 0.05, the gap to the best is more than chance."
+        f"All methods meet the same rows, by {folds.description}.{rule} p is from {test}; "
+        "below 0.05, the gap to the best is more than chance."
     )
 
 
 def curve_remark(key: str, curves: Curves) -> str:
     return {
-        "roc": f"Area under it {curves.auc:.3f}",
+        "roc": f"ROC area {curves.auc:.3f}",
         "precision": f"Average precision {curves.average_precision:.3f}",
-        "calibration": "Honest ones follow the line",
+        "calibration": "Honest posteriors follow the line",
     }[key]

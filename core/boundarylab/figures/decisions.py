@@ -83,7 +83,7 @@ def calibration_picture(curves: Curves, decided: ClassScores | None = None) -> P
     sizes = 6 + 12 * np.sqrt(bins["rows"] / bins["rows"].max())
     points = _curve(bins["posterior"].to_numpy(), bins["observed"].to_numpy()) | {
         "mode": "lines+markers",
-        "marker": {"size": sizes.tolist(), "color": class_colour(0), "opacity": 1},
+        "marker": {"size": sizes.tolist(), "color": INK, "opacity": 1},
         "text": bins["rows"].astype(str).tolist(),
         "hovertemplate": "%{text} rows: %{x} said, %{y} seen<extra></extra>",
         "cliponaxis": False,
@@ -109,7 +109,7 @@ def _curve(x: Floats, y: Floats, shape: str = "linear") -> Trace:
         length = np.r_[0, np.hypot(np.diff(x), np.diff(y)).cumsum()]
         kept = np.unique(length.searchsorted(np.linspace(0, length[-1], _MOST_POINTS)))
         x, y = x[kept], y[kept]
-    line = {"color": class_colour(0), "width": 2, "shape": shape}
+    line = {"color": INK, "width": 2, "shape": shape}
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, "hoverinfo": "x+y"}
 
 

@@ -44,12 +44,12 @@ def guide(x: Any, y: Any) -> Trace:
 @picture.register(Comparison)
 def comparison_picture(comparison: Comparison, **options: Any) -> Picture:
     table = comparison.table
-    error, places = table["error"].to_numpy(), np.arange(len(table))
+    places = np.arange(len(table))
     colours = [
         MUTED if title == comparison.baseline else ACCENT if title == comparison.best else INK
         for title in table.index
     ]
-    data: list[Trace] = [guide([error[0]] * 2, [-0.6, len(table) - 0.4])]
+    data: list[Trace] = []
     for place, row, colour in zip(places.tolist(), table.itertuples(), colours, strict=True):
         bar = {"array": [row.high - row.error], "arrayminus": [row.error - row.low]}
         data.append(
