@@ -69,7 +69,7 @@ def test_the_script_repeats_an_analysis_with_odd_names(odd, folder, capsys):
     assert list(ran["scores"].winners == 0) == list(flagged)
     assert f"{ran['scores'].right} of 40 held-out rows" in capsys.readouterr().out
     scored = pd.read_csv("it's odd predictions.csv", sep=";")
-    assert list(scored["prediction"] != "c00") == list(scored["P(<img src=x>)"] > 0.2)
+    assert list(scored["prediction"] != "c00") == list(scored["P(<img src=x>)"] > 0.2 - 1e-12)
 
 
 @pytest.mark.parametrize("scheme", [ByColumn("Year", 2005), HoldOut(0.3, 2), LeaveOneOut()])
@@ -112,4 +112,4 @@ def test_the_report_keeps_users_text_as_text(odd):
     assert html.count("</script>") == 2
     ours = re.sub(r"<script>.*?</script>", "", html, count=1, flags=re.DOTALL)  # all but plotly.js
     assert not re.search("<b>|<i>|<u>|<img", ours)
-    assert "&lt;img src=x&gt; is predicted when its posterior is above 0.2." in ours
+    assert "&lt;img src=x&gt; is predicted when its posterior is at least 0.2." in ours

@@ -47,7 +47,7 @@ def choose(problem: Problem, scores: ClassScores) -> None:
         declared = Number(
             name="The threshold",
             label="Threshold",
-            help=f"{label} is predicted when its posterior is above this.",
+            help=f"{label} is predicted when its posterior passes this.",
             stops=_THRESHOLD_STOPS,
             least=0,
             most=1,

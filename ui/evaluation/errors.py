@@ -20,7 +20,7 @@ from ui.evaluation import deciding, lineup, parts
 _ROWS = {"held-out": "Held-out", "training": "Training"}
 _DETAILS = {"roc": "ROC", "precision": "Precision", "calibration": "Calibration", "rows": "Rows"}
 _MOST_LISTED = 1000
-_MAP_HEIGHT = "max(400px, 100vh - 330px)"
+_MAP_HEIGHT = "clamp(400px, 100vh - 330px, 40vw)"
 
 
 def tab(problem: Problem, slot: str) -> None:
@@ -77,7 +77,9 @@ def _map(problem: Problem, slot: str, costs: list[float] | None) -> None:
 
 def _matrix(scores: ClassScores) -> None:
     size = len(scores.classes)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="matrix"):
+    with st.container(
+        horizontal=size <= 4, vertical_alignment="bottom", gap="xsmall", key="matrix"
+    ):
         with st.container(key="cells"):
             height = min(max(170, 70 + 32 * size), 640)
             show.chart(confusion_picture(scores), "confusion", height, _list_cell)

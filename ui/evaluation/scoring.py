@@ -83,7 +83,9 @@ def _editor(problem: Problem, model: Any) -> pd.DataFrame:
     types, state = _types(problem), st.session_state
     key = f"typed rows {[(name, str(kind)) for name, kind in types.items()]}"
     if key not in state:
-        first = pd.DataFrame([typical(problem.X, model.encoding_.features)]).astype(types)
+        usual = typical(problem.X, model.encoding_.features).items()
+        row = {name: float(f"{v:.6g}") if isinstance(v, float) else v for name, v in usual}
+        first = pd.DataFrame([row]).astype(types)
         state["typed start"] = state.setdefault("typed", {}).get(key, first)
     # The editor reserves some column names, so it gets numbers, with the names as labels.
     config = {

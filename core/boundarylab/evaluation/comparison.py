@@ -29,21 +29,27 @@ class Comparison:
         return list(self.results)[-1]
 
     @cached_property
+    def _order(self) -> list[str]:
+        """By error; of equal errors, the better posteriors come first."""
+        keys = {title: (r.error, getattr(r, "log_loss", 0)) for title, r in self.results.items()}
+        return sorted(keys, key=keys.__getitem__)
+
+    @property
     def best(self) -> str:
-        return min(self.results, key=lambda title: self.results[title].error)
+        return self._order[0]
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """Best first. p tests each against the best."""
         rows = {}
-        for title, result in self.results.items():
+        for title in self._order:
+            result = self.results[title]
             low, high = interval(result)
             rows[title] = {"error": result.error, "low": low, "high": high}
             for name in ["r_squared"] if self.regression else ["balanced_accuracy", "log_loss"]:
                 rows[title][name] = getattr(result, name)
             rows[title]["p"] = paired_p(result, self.results[self.best])
-        table = pd.DataFrame.from_dict(rows, orient="index")
-        return table.sort_values("error", kind="stable")
+        return pd.DataFrame.from_dict(rows, orient="index")
 
     @property
     def verdict(self) -> str:

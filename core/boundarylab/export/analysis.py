@@ -30,8 +30,9 @@ class Rule:
         if self.costs is None:
             return "The class with the largest posterior is predicted."
         if len(classes) == 2:
-            label = classes[self.positive]
-            return f"{label} is predicted when its posterior is above {self.threshold:.10g}."
+            # A posterior exactly at the threshold goes to the first class.
+            label, passes = classes[self.positive], "above" if self.positive else "at least"
+            return f"{label} is predicted when its posterior is {passes} {self.threshold:.10g}."
         costs = ", ".join(f"{c} {cost:g}" for c, cost in zip(classes, self.costs, strict=True))
         return f"The cheapest class is predicted. A missed row costs: {costs}."
 

@@ -22,7 +22,7 @@ from boundarylab.figures.style import (
     picture,
 )
 
-_MOST_NUMBERED = 12  # classes
+_MOST_NUMBERED = 20  # classes
 _MOST_POINTS = 600
 _UNIT = {"range": [-0.02, 1.03], "tickformat": ".0%", "hoverformat": ".1%", "fixedrange": True}
 

@@ -46,7 +46,7 @@ def frame_picture(frame: pd.DataFrame, regression: bool = False, **options: Any)
 def gallery_picture(maps: Mapping[str, Any]) -> Picture:
     """Small maps on axes of their own, by title. A point's `customdata` is its map's number."""
     sheet, lines = Sheet(), -(-len(maps) // GALLERY_COLUMNS)
-    across = shares(min(max(len(maps), 2), GALLERY_COLUMNS), 0.04)
+    across = shares(min(max(len(maps), 2), GALLERY_COLUMNS), 0.05)
     up = shares(lines, 0.3 / lines)[::-1]
     for number, (title, grid) in enumerate(maps.items()):
         axes = [feature_axis(*each) for each in zip(grid.plane.axes, grid.view, strict=True)]
