@@ -118,15 +118,11 @@ def fits():
             knn_peers(power=power),
         )
         yield race(
-            f"KNN, w = {power}: fit and predict {rows:,} rows of 30 features",
+            f"KNN, w = {power}: predict {rows:,} rows of 30 features from as many",
             1,
-            partial(fit_and_predict, ours, X[:rows], y[:rows], X[rows:]),
-            partial(fit_and_predict, peer, values[:rows], y[:rows], values[rows:]),
+            partial(ours.fit(X[:rows], y[:rows]).predict, X[rows:]),
+            partial(peer.fit(values[:rows], y[:rows]).predict, values[rows:]),
         )
-
-
-def fit_and_predict(model, X, y, new):
-    return model.fit(X, y).predict(new)
 
 
 def validation():

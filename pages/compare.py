@@ -4,6 +4,7 @@ import streamlit as st
 
 from ui import comparison, controls, dataset, results, show, views
 from ui.board import Board
+from ui.evaluation import lda_or_qda
 
 problem = dataset.problem()
 
@@ -38,3 +39,7 @@ with st.container(horizontal=True, gap="medium"):
 if not problem.regression:
     show.heading("Disputed rows")
     comparison.disputed_rows(board)
+    question = st.expander("LDA or QDA? Ask the held-out rows", key="question", on_change="rerun")
+    if question.open:
+        with question, show.refusals():
+            lda_or_qda.show(problem)

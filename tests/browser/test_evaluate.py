@@ -57,7 +57,9 @@ def test_a_goal_sets_the_threshold_and_the_exports_give_the_same_numbers(tab, tm
     tab.click("Take it away")
     (tmp_path / "analysis.py").write_bytes(tab.download("Python script"))
     (tmp_path / "report.html").write_bytes(tab.download("Report"))
-    assert headline in subprocess.check_output([sys.executable, tmp_path / "analysis.py"], text=True)
+    assert headline in subprocess.check_output(
+        [sys.executable, tmp_path / "analysis.py"], text=True
+    )
     tab.url = (tmp_path / "report.html").as_uri()  # any other request counts as a fault
     tab.page.goto(tab.url)
     expect(tab.page.locator(".js-plotly-plot")).to_have_count(5)
@@ -72,7 +74,9 @@ def test_a_class_that_is_never_predicted_has_no_precision(tab):
 
 
 def test_values_from_an_uploaded_file_stay_out_of_the_link(tab):
-    tab.open().upload(("own.csv", b"x,day,kind\n" + b"1,4711,secret\n2,4712,other\n3,4713,other\n" * 4))
+    tab.open().upload(
+        ("own.csv", b"x,day,kind\n" + b"1,4711,secret\n2,4712,other\n3,4713,other\n" * 4)
+    )
     tab.go("Evaluate").choose("Held-out rows", "Split by a column").choose("Column", "day")
     tab.choose("Test from", "4712").click("Errors", "tab").type("Threshold", 0.3)
     assert "evaluate.column=day" in tab.page.url

@@ -68,3 +68,12 @@ def test_ridge_and_large_fits_match_scikit_learn(classes, rows, penalty):
     peer = linear_model.LogisticRegression(C=strength, solver="newton-cholesky", tol=1e-12)
     ours = bl.LogisticRegression(penalty).fit(X, y).predict_proba(X)
     close(ours, peer.fit(standard, y).predict_proba(standard), 1e-6, 1e-9)
+
+
+@pytest.mark.parametrize("far", [1e3, 1e6, 999_999_999])
+def test_a_huge_value_on_its_own_side_is_not_separation(far):
+    X, y = blobs(0, rows=400, features=2, classes=2)
+    plain = bl.LogisticRegression().fit(X, y)
+    more = np.vstack([X, [far, 0]])
+    model = bl.LogisticRegression().fit(more, [*y, *plain.predict(more[-1:])])
+    close(model.coefficients_, plain.coefficients_, 1e-6)

@@ -51,7 +51,7 @@ def batch_sweep(
     # Where most rows repeat others, a refit is quicker: it searches each heap of them once.
     if fitted is None or fitted.notes_ or len(fitted.voters_.counts) < count / 2:
         return None
-    points = fitted._place(fitted.design(cases.X))
+    points = fitted.place(fitted.design(cases.X))
     stretches, regular = _stretches(points, folds)
     if not model.standardize:
         stretches[:] = 1

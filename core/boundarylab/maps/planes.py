@@ -32,7 +32,7 @@ class Axis:
 
     @classmethod
     def around(cls, title: str, values: Floats) -> "Axis":
-        low, high = float(np.nanmin(values)), float(np.nanmax(values))
+        low, high = float(np.fmin.reduce(values, None)), float(np.fmax.reduce(values, None))
         margin = _MARGIN * (high - low) or abs(high) / 10 or 1
         return cls(title, (low - margin, high + margin))
 
@@ -98,7 +98,8 @@ class Slice(Plane):
         rest = [feature for feature in features if feature.name not in axes]
         fixed = typical(X, (one for one in rest if one.name not in given)) | given
         middle = {axis.title: axis.value_at(axis.home[0] / 2 + axis.home[1] / 2) for axis in shown}
-        point = {name: (fixed | middle)[name] for name in by_name}
+        fixed |= middle
+        point = {name: fixed[name] for name in by_name}
         caption = f"A slice of the {len(features)}-feature model; far rows fade" if rest else ""
         return cls(shown, point, caption)
 
@@ -121,14 +122,22 @@ class Slice(Plane):
         return pd.DataFrame(self.at | dict(zip(titles, columns, strict=True)), copy=False)
 
     def lattice(self, model: Method, ticks: Sequence[Any]) -> Lattice:
+        def design(*columns: Any) -> Floats:
+            values = {name: np.array([value]) for name, value in self.at.items()}
+            values |= zip((axis.title for axis in self.axes), columns, strict=True)
+            ordered = (values[name] for name in model.encoding_.names)
+            rows = max(map(len, columns))
+            return model.encoding_.coded(ordered, rows, model.takes_gaps, model.averages_unseen)
+
         if len(ticks) == 1:
-            across = model.design(self.frame(ticks))
+            across = design(*ticks)
             return Lattice(across, np.zeros_like(across[:1]))
         x, y = ticks
         middle = len(y) // 2
-        xs, ys = np.append(x, x[:1].repeat(len(y))), np.append(y[[middle]].repeat(len(x)), y)
-        across, up = np.split(model.design(self.frame([xs, ys])), [len(x)])
-        return Lattice(across, np.nan_to_num(up - up[middle]))
+        up = design(x[:1], y)
+        up -= up[middle].copy()
+        up[np.isnan(up)] = 0  # a feature that is fixed as missing
+        return Lattice(design(x, y[[middle]]), up)
 
     def linear_map(self, encoding: Encoding) -> tuple[Floats, Floats] | None:
         if any(axis.levels for axis in self.axes):
@@ -233,12 +242,15 @@ class Projection(Plane):
 
 def typical(X: pd.DataFrame, features: Iterable[Feature]) -> Point:
     """The median of each number and the commonest level of each category."""
-    return {
-        one.name: one.levels[int(np.argmax(one.shares))]
-        if one.levels
-        else float(np.nanmedian(X[one.name].to_numpy(dtype=float)))
-        for one in features
-    }
+    features = list(features)
+    numeric = [one.name for one in features if not one.levels]
+    point: Point = {one.name: one.levels[np.argmax(one.shares)] for one in features if one.levels}
+    if numeric:
+        values = np.sort(X[numeric].to_numpy(dtype=float).T)  # missing values go last
+        counts = (~np.isnan(values)).sum(axis=1, keepdims=True)
+        middles = np.take_along_axis(values, np.hstack([(counts - 1) // 2, counts // 2]), axis=1)
+        point |= zip(numeric, (middles / 2).sum(axis=1).tolist(), strict=True)
+    return {one.name: point[one.name] for one in features}
 
 
 def _axis(feature: Feature, column: pd.Series) -> Axis:

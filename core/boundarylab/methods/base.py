@@ -42,13 +42,13 @@ class Method(BaseEstimator, ABC):
         if len(target) != len(frame):
             raise InputError(f"X has {len(frame):,} rows but y has {len(target):,}.")
         self.notes_: list[str] = []
-        categories = [name for name in frame.columns if self._counts_as_category(name)]
+        categories = [name for name in frame.columns.tolist() if self._counts_as_category(name)]
         self.encoding_ = Encoding.learn(frame, isinstance(X, pd.DataFrame), categories)
         self.n_features_in_ = frame.shape[1]
         if self.encoding_.named:
             self.feature_names_in_ = np.array(self.encoding_.names, dtype=object)
         self.rows_ = frame.index
-        design = self.design(frame)
+        design = self.encoding_.design(frame, self.takes_gaps, self.averages_unseen)
         self._fit(design, self._learn_target(target))
         self._trained_on = _fingerprint(design), target.copy()
         return self

@@ -57,14 +57,9 @@ class Discriminant(Classifier):
         self._design_means = moments.means
         return moments
 
-    def _standardized(self, scatter: Floats, moments: Moments) -> Floats:
-        columns = self.terms_.columns
-        scale = moments.unit[columns] / self.terms_.spread
-        return scatter[np.ix_(columns, columns)] * np.outer(scale, scale)
-
     def _pooled(self, moments: Moments) -> Floats:
         freedom = max(self.counts_.sum() - len(self.classes_), 1)  # n − C
-        return self._standardized(moments.within, moments) / freedom
+        return self.terms_.scale(moments.within, moments) / freedom
 
     def _factor(self, covariance: Floats, owner: str) -> Shape:
         """Shrink and factor a standardized covariance, flooring only what is singular."""

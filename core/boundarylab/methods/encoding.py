@@ -1,13 +1,13 @@
 """Users' columns to the design matrix: a number is one column, a category one column a level."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 from sklearn.utils import check_array
 
 from boundarylab.arrays import Floats, Ints, Labels
@@ -47,9 +47,12 @@ class Encoding:
     ) -> "Encoding":
         """Columns of text are categorical, and so are those named in `categories`."""
         features: list[Feature] = []
-        for name, column in frame.items():
+        for name, dtype in zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True):
             start = features[-1].span.stop if features else 0
-            features.append(_learn_feature(str(name), column, start, name in categories))
+            if dtype.kind in "iuf" and name not in categories:
+                features.append(Feature(name, start))
+            else:
+                features.append(_learn_feature(name, frame[name], start, name in categories))
         return cls(tuple(features), named)
 
     @cached_property
@@ -86,12 +89,22 @@ class Encoding:
                 f"{len(frame):,} rows by {len(self.terms):,} terms are more than the "
                 f"{MAX_CELLS:,} cells that a model can take. Choose fewer features."
             )
-        design = np.empty((len(frame), len(self.terms)), order="F")
-        for feature, (_, column) in zip(self.features, frame.items(), strict=True):
+        if not any(feature.levels for feature in self.features):
+            # Sound numbers are taken whole, often without a copy.
+            with suppress(TypeError, ValueError), np.errstate(all="ignore"):
+                design: Floats = np.asfortranarray(frame.to_numpy(dtype=float))
+                if np.isfinite(design.sum()):
+                    return design
+        return self.coded((column for _, column in frame.items()), len(frame), gaps, average)
+
+    def coded(self, columns: Iterable[Any], rows: int, gaps: bool, average: bool) -> Floats:
+        """`design` from an array for each feature. An array of one value serves every row."""
+        design = np.empty((rows, len(self.terms)), order="F")
+        for feature, column in zip(self.features, columns, strict=True):
             if feature.levels:
-                codes = feature.codes(column)
+                codes = np.broadcast_to(feature.codes(column), rows)
                 unknown = codes < 0
-                if not gaps and unknown.any() and column.isna().any():
+                if not gaps and unknown.any() and pd.isna(column).any():
                     raise _missing(feature.name, column)
                 design[:, feature.span] = (np.arange(len(feature.levels))[:, None] == codes).T
                 if average:
@@ -122,7 +135,7 @@ def as_frame(X: Any) -> pd.DataFrame:
         return pd.DataFrame(values, columns=names, copy=False)
     if 0 in X.shape:
         raise InputError(f"X has no {'rows' if X.shape[1] else 'columns'}.")
-    if not types.is_string_dtype(X.columns):
+    if not all(isinstance(name, str) for name in X.columns.tolist()):
         X = X.rename(columns=str)
     if not X.columns.is_unique:
         raise InputError(f"X has two columns named {X.columns[X.columns.duplicated()][0]}.")
@@ -132,7 +145,7 @@ def as_frame(X: Any) -> pd.DataFrame:
 def select_columns(X: Any, names: list[str], named: bool, owner: str) -> pd.DataFrame:
     """The model's columns of `X`, by name where both have names, and otherwise in order."""
     frame = as_frame(X)
-    if list(frame.columns) == names:
+    if frame.columns.tolist() == names:
         return frame
     if named and isinstance(X, pd.DataFrame):
         if absent := [name for name in names if name not in frame]:
@@ -146,10 +159,12 @@ def select_columns(X: Any, names: list[str], named: bool, owner: str) -> pd.Data
     return frame.set_axis(names, axis=1)
 
 
-def numbers(name: str, column: pd.Series, gaps: bool = False) -> Floats:
+def numbers(name: str, column: Any, gaps: bool = False) -> Floats:
     """A column as finite floats, or NaN where `gaps` allows."""
     try:
-        values: Floats = column.to_numpy(dtype=float, na_value=np.nan)
+        if column.dtype.kind != "f":
+            column = pd.Series(column, copy=False).to_numpy(dtype=float, na_value=np.nan)
+        values: Floats = np.asarray(column, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must hold numbers: {error}.") from None
     if not np.isfinite(values).all():
@@ -195,8 +210,8 @@ def _learn_feature(name: str, column: pd.Series, start: int, coded: bool) -> Fea
     return Feature(name, start, tuple(levels.tolist()), tuple(counts / counts.sum()))
 
 
-def _missing(name: str, column: pd.Series) -> InputError:
+def _missing(name: str, column: Any) -> InputError:
     return InputError(
-        f"{name} is missing (NaN) in {column.isna().sum():,} of {len(column):,} rows. "
+        f"{name} is missing (NaN) in {pd.isna(column).sum():,} of {len(column):,} rows. "
         "Leave those rows out, or fill them."
     )

@@ -1,6 +1,7 @@
 """K nearest neighbours: the K nearest rows vote."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from boundarylab.methods.account import Bars, Explanation
 from boundarylab.methods.base import TIE, Classifier, choose, judged, log_of
 from boundarylab.methods.lattice import Lattice
 from boundarylab.methods.nearest import Nearest
+from boundarylab.methods.neighbours import Voters
 from boundarylab.methods.tiles import lattice_average
 
 
@@ -32,7 +34,16 @@ class KNN(Nearest, Classifier):
         return log_of(self._average(design)).T
 
     def _tie_ranks(self, design: Floats) -> Floats:
-        return self.voters_.ranks(self._place(design), self.k_)
+        return self.voters_.ranks(self.place(design), self.k_)
+
+    def judge(self, design: Floats, costs: Floats | None = None) -> tuple[Floats, Ints]:
+        """The one search settles the ties too."""
+        voters = self.voters_
+        posterior, winners = np.empty((voters.width, len(design))), np.empty(len(design), np.uint8)
+        for at, distances, found, kth in voters.nearest(self.place(design), self.k_):
+            posterior[:, at] = shares = voters.vote(distances, found, kth, self.k_)
+            winners[at] = choose(shares, partial(_ranks_among, voters, distances, found), costs)
+        return posterior.T, winners
 
     def judge_lattice(self, lattice: Lattice, costs: Floats | None = None) -> tuple[Floats, Ints]:
         voters, flat = self._facing(lattice)
@@ -75,3 +86,7 @@ class KNN(Nearest, Classifier):
             in_logs=False,
             reach=reach,
         )
+
+
+def _ranks_among(voters: Voters, distances: Floats, found: Ints, tied: Ints) -> Floats:
+    return voters.class_ranks(distances[:, tied], found[:, tied])

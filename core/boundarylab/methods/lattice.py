@@ -22,8 +22,8 @@ class Lattice:
         return len(self.up), len(self.across)
 
     def mapped(self, affine: Callable[[Floats], Floats]) -> "Lattice":
-        corner = self.across[:1]
-        return Lattice(affine(self.across), affine(corner + self.up) - affine(corner))
+        points = affine(np.concatenate([self.across, self.across[0] + self.up]))
+        return Lattice(points[: len(self.across)], points[len(self.across) :] - points[0])
 
     def points(self, cells: Ints | None = None) -> Floats:
         """The points of the given flat cell numbers, or of all cells."""

@@ -1,5 +1,6 @@
 """Logistic regression: the log odds are linear in the features."""
 
+from dataclasses import replace
 from itertools import combinations, islice
 
 import numpy as np
@@ -18,6 +19,7 @@ from boundarylab.methods.moments import Moments, dummy_columns, informative_term
 from boundarylab.methods.newton import climb
 from boundarylab.methods.parameters import Number
 from boundarylab.methods.splitting import split_posterior
+from boundarylab.parallel import in_parallel, slices
 
 PENALTY = Number(
     name="penalty",
@@ -28,6 +30,7 @@ PENALTY = Number(
 )
 SEPARATION_PENALTY = 0.01
 MAX_COEFFICIENTS = 2500
+_FEW_ROWS = 100
 INTERCEPT = "(Intercept)"
 
 
@@ -60,11 +63,15 @@ class LogisticRegression(Classifier):
                 f"{MAX_COEFFICIENTS:,}. Choose fewer features."
             )
         columns = dummy_columns(self.encoding_)
-        moments = Moments.of(design, np.zeros(len(codes), dtype=np.int8))
-        self.terms_ = informative_terms(moments, self.encoding_, columns, self.notes_)
+        moments = Moments.of(design, codes)
+        terms = informative_terms(moments, self.encoding_, columns, self.notes_)
+        # One huge value would drag a mean so far that the other rows all looked alike.
+        glance = np.sort(design[:: len(design) // 100 + 1, terms.columns], axis=0)
+        self.terms_ = replace(terms, centre=glance[len(glance) // 2])
         rows = self._with_ones(design)
         self.penalty_ = self.penalty
-        path, exists = climb(rows, codes, self._ridge())
+        guess = self._guess(moments)
+        path, exists = climb(rows, codes, self._ridge(), guess)
         self.separated_ = not exists
         if self.separated_:
             self.penalty_ = max(self.penalty, SEPARATION_PENALTY)
@@ -73,7 +80,7 @@ class LogisticRegression(Classifier):
                 f"The classes are {how}, so unpenalised coefficients have no finite value. "
                 f"This fit uses a small penalty of {plain(self.penalty_)} and has no p-values."
             )
-            path, _ = climb(rows, codes, self._ridge())
+            path, _ = climb(rows, codes, self._ridge(), guess)
         best = path[-1]
         self._standard = np.vstack([np.zeros(len(rows)), best.coefficients])
 
@@ -89,7 +96,26 @@ class LogisticRegression(Classifier):
         self.bic_ = self.deviance_ + np.log(len(codes)) * best.coefficients.size
 
     def _with_ones(self, design: Floats) -> Floats:
-        return np.vstack([np.ones(len(design)), self.terms_.standardize(design).T])
+        rows = np.ones((1 + len(self.terms_.columns), len(design)))
+
+        def fill(at: slice) -> None:
+            rows[1:, at] = self.terms_.standardize(design[at]).T
+
+        in_parallel(fill, slices(len(design), 30_000))
+        return rows
+
+    def _guess(self, moments: Moments) -> Floats:
+        """Where the climb starts: at the class shares, or at LDA's answer if that saves time."""
+        guess = np.zeros((len(self.classes_), 1 + len(self.terms_.columns)))
+        guess[:, 0] = np.log(self.counts_)
+        if self.counts_.sum() > _FEW_ROWS:
+            pooled = self.terms_.scale(moments.within, moments) / self.counts_.sum()
+            centres = self.terms_.standardize(moments.means)
+            slopes = np.linalg.solve(pooled + 1e-3 * np.eye(len(pooled)), centres.T).T
+            distances = (slopes * centres).sum(axis=1)
+            damping = 1 / max(distances.max() / 25, 1)  # for classes far apart it overshoots
+            guess += damping * np.column_stack([-distances / 2, slopes])
+        return guess[1:] - guess[0]
 
     def _ridge(self) -> Floats | None:
         """Slopes are penalised about their mean over the classes, so no class is favoured."""
@@ -128,9 +154,9 @@ class LogisticRegression(Classifier):
         values = np.r_[1, self.terms_.centre + standard[1:] * self.terms_.spread]
         betas = np.vstack([np.zeros(len(values)), self.coefficients_])
         names = [INTERCEPT, *self.terms_.names]
-        # The terms are measured from the average row, which no large offset can blur.
+        # The terms are measured from a middling row, so that no large offset blurs them.
         terms = pd.DataFrame(
-            (self._standard * standard).T, ["average row", *names[1:]], self.classes_
+            (self._standard * standard).T, ["a middling row", *names[1:]], self.classes_
         )
         posterior, winner = self._judge_one(point)
         logits = self._log_scores(point)[0]

@@ -1,5 +1,6 @@
 """Class means and scatter, and from them the standardized terms that carry information."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,11 +10,13 @@ from scipy.linalg import solve_triangular
 from boundarylab.arrays import Flags, Floats, Ints
 from boundarylab.digits import listed
 from boundarylab.methods.encoding import Encoding
+from boundarylab.parallel import CORES, in_parallel, slices
 
 ROUNDING = 16 * np.finfo(float).eps  # a spread this small beside its mean is no spread
 SINGULAR = 1e-12  # a share of variance this small is none
 FLOOR = 1e-4  # a variance that is missing becomes this share of the total
 FAR = 1e100  # standard deviations; beyond it a square would overflow
+_BLOCK_CELLS, _MANY_CELLS = 200_000, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -29,13 +32,16 @@ class Moments:
 
     @classmethod
     def of(cls, design: Floats, codes: Ints, by_class: bool = False) -> "Moments":
-        magnitude = np.fmax(np.fmax.reduce(design), -np.fmin.reduce(design))
-        unit = np.ldexp(1.0, np.clip(np.frexp(np.nan_to_num(magnitude))[1], -1000, 1000))
-        width = design.shape[1]
+        columns, width = design.T, design.shape[1]
+        parts = slices(width, -(-width // CORES) if design.size > _MANY_CELLS else width)
+        magnitude = np.concatenate(in_parallel(lambda part: _magnitude(columns[part]), parts))
+        unit = np.ldexp(1.0, np.clip(np.frexp(magnitude)[1], -1000, 1000))
+        sizes = np.bincount(codes)
+        members = np.split(np.argsort(codes, kind="stable"), sizes.cumsum()[:-1])
         within = np.zeros((width, width))
         counts, means, squares, scatters = [], [], [], []
-        for rows in np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1]):
-            count, mean, scatter = _scatter(design.T.take(rows, axis=1), unit)
+        for rows in members:
+            count, mean, scatter = _class_scatter(columns, rows, unit)
             within += scatter
             counts.append(count)
             means.append(mean * unit)
@@ -75,6 +81,11 @@ class Terms:
             values -= self.centre[:, None]
             values /= self.spread[:, None]
         return values.clip(-FAR, FAR, out=values).T
+
+    def scale(self, scatter: Floats, moments: Moments) -> Floats:
+        """One of `moments`' scatter matrices, on these terms."""
+        scale = moments.unit[self.columns] / self.spread
+        return scatter[self.columns[:, None], self.columns] * scale * scale[:, None]
 
 
 def informative_terms(
@@ -116,8 +127,28 @@ def dummy_columns(encoding: Encoding) -> Ints:
     return np.array([at for at in range(len(encoding.terms)) if at not in firsts], dtype=int)
 
 
+def _magnitude(columns: Floats) -> Floats:
+    return np.fmax(np.fmax.reduce(columns, 1, initial=0), -np.fmin.reduce(columns, 1, initial=0))
+
+
+def _class_scatter(columns: Floats, rows: Ints, unit: Floats) -> tuple[Floats, Floats, Floats]:
+    """Count, mean and scatter of these rows, joined from blocks that fit the processor's cache."""
+    blocks = slices(len(rows), max(_BLOCK_CELLS // len(columns), 20 * len(columns)))
+    parts = in_parallel(lambda at: _scatter(columns.take(rows[at], axis=1), unit), blocks)
+    count, mean, scatter = parts[0]
+    if len(parts) > 1:
+        counts, means, scatters = map(np.array, zip(*parts, strict=True))
+        count = counts.sum(axis=0)
+        mean = (counts * means).sum(axis=0) / np.maximum(count, 1)
+        between = np.sqrt(counts) * (means - mean)
+        scatter = scatters.sum(axis=0) + between.T @ between
+    if (flat := scatter.diagonal() <= count * (ROUNDING * mean) ** 2).any():
+        scatter[flat] = scatter[:, flat] = 0
+    return count, mean, scatter
+
+
 def _scatter(block: Floats, unit: Floats) -> tuple[Floats, Floats, Floats]:
-    """Count, mean and scatter of one class's (terms, rows), which is overwritten."""
+    """`block` is (terms, rows), and is overwritten."""
     block *= (1 / unit)[:, None]
     count = np.full(len(block), float(block.shape[1]))
     total = block.sum(axis=1)
@@ -128,10 +159,7 @@ def _scatter(block: Floats, unit: Floats) -> tuple[Floats, Floats, Floats]:
     block -= mean[:, None]
     if gaps is not None:
         block[gaps] = 0
-    scatter = block @ block.T
-    flat = scatter.diagonal() <= count * (ROUNDING * mean) ** 2
-    scatter[flat] = scatter[:, flat] = 0
-    return count, mean, scatter
+    return count, mean, block @ block.T
 
 
 def _redundant(moments: Moments, order: Ints) -> dict[int, Ints]:
@@ -141,6 +169,9 @@ def _redundant(moments: Moments, order: Ints) -> dict[int, Ints]:
     # Far from zero a column keeps few digits of its own variation; the rest is noise.
     noise = (ROUNDING * moments.centre[order] / moments.spread[order]) ** 2
     tolerance = SINGULAR + min(noise.sum(), 1e-4)
+    with suppress(np.linalg.LinAlgError):  # the usual case, in one call
+        if (np.linalg.cholesky(correlation).diagonal() ** 2 > tolerance).all():
+            return {}
     factor = np.zeros_like(correlation)
     kept: list[int] = []
     found = {}

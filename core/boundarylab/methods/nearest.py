@@ -48,6 +48,7 @@ STANDARDIZE = Switch(
     folded=True,
 )
 _FAR = 1e17  # times the data's extent; from there all rows are equally far, to a float
+_GLANCE = 2000  # rows that show whether many are equal
 _LISTED = 200  # neighbours in an explanation's table
 
 
@@ -71,31 +72,27 @@ class Nearest(Method):
             self.notes_.append(f"K = {self.k} is more than the {rows}, so all of them vote.")
         self.power_ = {"manhattan": 1, "euclidean": 2}.get(self.distance, self.w)
         self._fit_scales(design)
-        points = self._place(design)
-        # Equal rows become one voter, so a heap of ties costs no more than one row.
-        keys = np.zeros(len(points), dtype=np.uint64)
-        for column in (*points.T, outputs):
-            keys = keys * np.uint64(1_000_003) ^ pd.util.hash_array(column)
-        self._voter_of_row, distinct = pd.factorize(keys)
-        rows_kept = np.empty(len(distinct), dtype=int)
-        rows_kept[self._voter_of_row] = np.arange(len(points))
-        counts = np.bincount(self._voter_of_row).astype(float)
+        points = self.place(design)
         self._outputs, self._values = outputs, values
-        self.voters_ = Voters(
-            Search(points if len(distinct) == len(points) else points[rows_kept], self.power_),
-            counts,
-            outputs[rows_kept].astype(int),
-            np.bincount(self._voter_of_row, values) / counts,
-            int(outputs.max()) + 1,
-            self._noise,
-        )
+        counts, self._voter_of_row = np.ones(len(points)), np.arange(len(points))
+        # Equal rows become one voter, so a heap of ties costs no more than one row.
+        glance = slice(None, None, len(points) // _GLANCE + 1)
+        if len(set(_keys(points[glance], outputs[glance]).tolist())) < 0.99 * len(points[glance]):
+            self._voter_of_row, distinct = pd.factorize(_keys(points, outputs))
+            kept = np.empty(len(distinct), dtype=int)
+            kept[self._voter_of_row] = np.arange(len(points))
+            counts = np.bincount(self._voter_of_row).astype(float)
+            points, outputs = points[kept], outputs[kept]
+            values = np.bincount(self._voter_of_row, values) / counts
+        search, width = Search(points, self.power_), int(outputs.max()) + 1
+        self.voters_ = Voters(search, counts, outputs.astype(int), values, width, self._noise)
 
     def _fit_scales(self, design: Floats) -> None:
         moments = Moments.of(design, np.zeros(len(design), dtype=np.int8))
         numeric = numeric_columns(self.encoding_)
         self.terms_ = informative_terms(moments, self.encoding_, numeric, self.notes_, spare_rows=8)
         # Levels stay 0 or 1, so that any two are equally far apart.
-        levels = np.setdiff1d(np.arange(design.shape[1]), numeric)
+        levels = np.delete(np.arange(design.shape[1]), numeric)
         self._columns = np.concatenate([self.terms_.columns, levels])
         spread = np.concatenate([self.terms_.spread, np.ones(len(levels))])
         self._scale = spread if self.standardize else np.ones_like(spread)
@@ -108,20 +105,22 @@ class Nearest(Method):
     def effort(self, on_slice: bool = False) -> float:
         return 100 * self.k_ + (0 if on_slice else self.voters_.search.effort())
 
-    def _place(self, design: Floats) -> Floats:
+    def place(self, design: Floats) -> Floats:
         """Rows as points of the search; with no feature left, all are the same point."""
         if not len(self._columns):
             return np.zeros((len(design), 1))
         with np.errstate(over="ignore"):
-            points = (design[:, self._columns] - self._middle) / (self._scale * self._extent)
-        return points.clip(-_FAR, _FAR, out=points)
+            points = design.T[self._columns]
+            points -= self._middle[:, None]
+            points /= (self._scale * self._extent)[:, None]
+        return points.clip(-_FAR, _FAR, out=points).T
 
     def _average(self, design: Floats) -> Floats:
-        return self.voters_.average(self._place(design), self.k_)
+        return self.voters_.average(self.place(design), self.k_)
 
     def _facing(self, lattice: Lattice) -> tuple[Voters, Lattice]:
         """The voters as seen from a plane, and the plane's grid among them."""
-        return flattened(self.voters_, lattice.mapped(self._place))
+        return flattened(self.voters_, lattice.mapped(self.place))
 
     def _sweep(self, where: Floats | Lattice, ks: Any) -> tuple[Floats, Floats]:
         for k in ks:
@@ -132,12 +131,12 @@ class Nearest(Method):
         if isinstance(where, Lattice):
             voters, lattice = self._facing(where)
             return voters.sweep(lattice.points(), capped)
-        return self.voters_.sweep(self._place(where), capped)
+        return self.voters_.sweep(self.place(where), capped)
 
     def _neighbours(self, point: Floats) -> tuple[pd.DataFrame, Reach]:
         """The voting rows, nearest first, with their position, distance and vote."""
         voters = self.voters_
-        ((_, distances, found, kth),) = voters.nearest(self._place(point), self.k_)
+        ((_, distances, found, kth),) = voters.nearest(self.place(point), self.k_)
         votes = voters.share(distances, voters.counts[found], kth, self.k_) / voters.counts[found]
         place = np.full(len(voters.counts), -1)
         voting = np.flatnonzero(votes[:, 0])
@@ -194,3 +193,10 @@ class Nearest(Method):
         scales = {"mean": self.terms_.centre, "standard deviation s": self.terms_.spread}
         title = "Standardized distances" if self.standardize else "Raw distances"
         return [Section(title, pd.DataFrame(scales, index=self.terms_.names), text)]
+
+
+def _keys(points: Floats, outputs: Ints) -> Ints:
+    """A 64-bit hash of each row."""
+    cells = np.column_stack([points, outputs])
+    odd = 2 * pd.util.hash_array(np.arange(cells.shape[1])) + np.uint64(1)
+    return pd.util.hash_array(cells.ravel()).reshape(cells.shape) @ odd

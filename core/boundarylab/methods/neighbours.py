@@ -82,14 +82,20 @@ class Voters:
         """(outputs, queries): class shares, or the mean target, among the K nearest."""
         totals = np.empty((self.width, len(queries)))
         for at, distances, found, kth in self.nearest(queries, k):
-            totals[:, at] = self.tally(found, self.share(distances, self.counts[found], kth, k))
-        return totals / k
+            totals[:, at] = self.vote(distances, found, kth, k)
+        return totals
+
+    def vote(self, distances: Floats, found: Ints, kth: Floats, k: int) -> Floats:
+        """`average` for one batch of `nearest`."""
+        if self.single and len(found) > k and (distances[k] > kth + self.slack(kth)).all():
+            return self.tally(found[:k], np.ones_like(distances[:k])) / k  # no ties
+        return self.tally(found, self.share(distances, self.counts[found], kth, k)) / k
 
     def ranks(self, queries: Floats, k: int) -> Floats:
         """(classes, queries): the order of each class's nearest row, equal where they tie."""
         ranks = np.empty((self.width, len(queries)))
         for at, distances, found, _ in self.nearest(queries, k):
-            ranks[:, at] = self._class_ranks(self._groups(distances), found)
+            ranks[:, at] = self.class_ranks(distances, found)
         return ranks
 
     def sweep(self, queries: Floats, ks: Ints) -> tuple[Floats, Floats]:
@@ -103,7 +109,7 @@ class Voters:
                 self.counts[found],
                 np.arange(len(at)),
             )
-            ranks[:, at] = self._class_ranks(groups, found)
+            ranks[:, at] = self.class_ranks(distances, found)
             # Each of a tied group's votes is the group's mean vote; K takes the first K votes.
             cells = groups * len(at) + columns
             sizes = np.bincount(cells.ravel(), counts.ravel(), cells.size)
@@ -127,7 +133,8 @@ class Voters:
         steps = np.diff(distances, axis=0, prepend=distances[:1]) > self.slack(distances)
         return steps.cumsum(axis=0)
 
-    def _class_ranks(self, groups: Ints, found: Ints) -> Floats:
+    def class_ranks(self, distances: Floats, found: Ints) -> Floats:
+        groups = self._groups(distances)
         ranks = np.full((self.width, groups.shape[1]), np.inf)
         columns = np.arange(groups.shape[1])
         for group, voter in zip(groups[::-1], found[::-1], strict=True):

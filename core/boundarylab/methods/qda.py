@@ -7,10 +7,11 @@ import numpy as np
 from boundarylab.arrays import Floats, Ints
 from boundarylab.errors import InputError
 from boundarylab.methods.account import Section
-from boundarylab.methods.base import log_of, normalise
+from boundarylab.methods.base import log_of
 from boundarylab.methods.discriminant import SHRINKAGE, Discriminant, lone_note
 from boundarylab.methods.lattice import Lattice
 from boundarylab.methods.parameters import PRIORS, fraction
+from boundarylab.methods.splitting import quadratic_posterior
 
 MAX_COVARIANCE_CELLS = 30_000_000
 POOLING = fraction(
@@ -53,7 +54,7 @@ class QDA(Discriminant):
         for label, count, scatter in zip(
             self.classes_, self.counts_, moments.scatters, strict=True
         ):
-            own = self._standardized(scatter, moments) / (count - 1) if count > 1 else pooled
+            own = self.terms_.scale(scatter, moments) / (count - 1) if count > 1 else pooled
             blend = (1 - self.pooling) * own + self.pooling * pooled
             self.shapes_.append(self._factor(blend, f"class {label}"))
 
@@ -64,17 +65,13 @@ class QDA(Discriminant):
         return self.discriminants(design)
 
     def _lattice_posterior(self, lattice: Lattice) -> Floats:
-        # −½|a + u|² = −½|a|² − a·u − ½|u|², which is one matrix product a class.
+        # Whitened, −½|a + u|² = −½|a|² − a·u − ½|u|².
         plane = lattice.mapped(self.terms_.standardize)
-        scores = np.empty((len(self.classes_), *lattice.shape))
-        along = self.discriminants(lattice.across).T.clip(min=-1e300)
-        for code, shape in enumerate(self.shapes_):
-            across = (plane.across - self.centres_[code]) @ shape.whitening
-            up = plane.up @ shape.whitening
-            left = np.column_stack([-up, -(up**2).sum(axis=1) / 2, np.ones(len(up))])
-            right = np.vstack([across.T, np.ones(len(across)), along[code]])
-            np.matmul(left, right, out=scores[code])
-        return normalise(scores)
+        whitenings = np.array([shape.whitening for shape in self.shapes_])
+        across = (plane.across - self.centres_[:, None]) @ whitenings
+        heights = log_of(self.priors_) - self.log_determinants_ / 2
+        along = heights[:, None] - (across**2).sum(axis=2) / 2
+        return quadratic_posterior(along, across, plane.up @ whitenings)
 
     def summary(self) -> list[Section]:
         covariances = [

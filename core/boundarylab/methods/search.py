@@ -1,7 +1,5 @@
 """Candidates for the nearest points under any Minkowski power, without overflow."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +7,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from boundarylab.arrays import Floats, Ints
+from boundarylab.parallel import CORES, in_parallel, slices
 
 _SAFE_POWER = 8  # above it a power of a difference may leave a float's range
 _TREE_DIMENSIONS = 10  # above them a tree visits nearly every point
@@ -64,6 +63,10 @@ class Search:
             horizon = np.full(len(queries), np.inf)
         return distances, found, horizon
 
+    def prepare(self) -> None:
+        """Builds now what several threads would otherwise each build."""
+        _ = self._tree if self.points.shape[1] <= _TREE_DIMENSIONS else self._expanded
+
     def effort(self) -> float:
         """Roughly the nanoseconds of one query."""
         size, dimensions = self.points.shape
@@ -75,7 +78,8 @@ class Search:
 
     @cached_property
     def _tree(self) -> KDTree:
-        return KDTree(self.points, leafsize=24, balanced_tree=False)
+        leaf = 24 if len(self.points) < 300_000 else 100  # there, building takes most of the time
+        return KDTree(self.points, leaf, balanced_tree=False)
 
     @cached_property
     def _expanded(self) -> Floats:
@@ -88,14 +92,9 @@ class Search:
         return np.einsum("ij,ij->i", points, points) * np.float32(1 - error)
 
     def _scan(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
-        blocks = np.array_split(
-            queries, min(len(queries), -(-len(queries) * len(self.points) // _SCAN_CELLS))
-        )
-        if self.power == 2 or len(blocks) == 1:  # a matrix product has threads of its own
-            parts = [self._scan_block(block, count) for block in blocks]
-        else:
-            with ThreadPoolExecutor(os.cpu_count()) as pool:
-                parts = list(pool.map(lambda block: self._scan_block(block, count), blocks))
+        size = min(max(_SCAN_CELLS // len(self.points), 8), max(-(-len(queries) // CORES), 1000))
+        blocks = slices(len(queries), size)
+        parts = in_parallel(lambda at: self._scan_block(queries[at], count), blocks)
         return np.vstack([found for found, _ in parts]).T, np.hstack([far for _, far in parts])
 
     def _scan_block(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
@@ -113,14 +112,22 @@ def _smallest(values: Floats, count: int) -> tuple[Ints, Floats]:
     rows, size = values.shape
     depth = int(np.sqrt(size / count / 2))
     if depth < 3:
-        found = values.argpartition(count - 1, axis=1)[:, :count]
+        found = _least(values, count)
     else:
         # They lie in the `count` groups with the smallest minima, which are quick to find.
         width = size // depth
         minima = values[:, : depth * width].reshape(rows, depth, width).min(axis=1)
-        groups = minima.argpartition(count - 1, axis=1)[:, :count, None]
+        groups = _least(minima, count)[:, :, None]
         leftover = np.tile(np.arange(depth * width, size), (rows, 1))
         pool = np.hstack([(groups + width * np.arange(depth)).reshape(rows, -1), leftover])
-        best = np.take_along_axis(values, pool, 1).argpartition(count - 1, axis=1)[:, :count]
+        best = _least(values.take(pool + size * np.arange(rows)[:, None]), count)
         found = np.take_along_axis(pool, best, 1)
     return found, np.take_along_axis(values, found, 1).max(axis=1)
+
+
+def _least(values: Floats, count: int) -> Ints:
+    """Partitioning the values is several times as quick as partitioning their positions."""
+    cells = np.flatnonzero(values <= np.partition(values, count - 1)[:, count - 1, None])
+    if len(cells) > len(values) * count:  # ties
+        return values.argpartition(count - 1)[:, :count]
+    return cells.reshape(-1, count) % values.shape[1]

@@ -13,10 +13,11 @@ from boundarylab.arrays import Floats, Ints
 from boundarylab.methods.lattice import Lattice
 from boundarylab.methods.neighbours import Voters
 from boundarylab.methods.search import Search, minkowski
+from boundarylab.parallel import CORES, in_parallel
 
 _SIDE = 4
 _BAND_WIDTHS = (2, 3, 4, 6, 8, 12, 16, 24, 32)
-_CELLS_AT_ONCE = 60_000  # keeps a band's arrays in the processor's cache
+_CELLS_AT_ONCE = 100_000  # keeps a band's arrays in the processor's cache
 _CANDIDATES_AT_ONCE = 2_000_000
 
 
@@ -26,8 +27,16 @@ def lattice_average(voters: Voters, lattice: Lattice, k: int) -> Floats:
     if min(height, width) < 8 * _SIDE:
         return lattice.evaluate(lambda points: voters.average(points, k))
     across, up = _strips(lattice.across), _strips(lattice.up)
-    blocks = np.array_split(up, min(len(up), len(up) * len(across) * k // _CANDIDATES_AT_ONCE + 1))
-    averages = np.concatenate([_tiles(voters, across, block, k) for block in blocks], axis=1)
+    count = len(up) * len(across) * k // _CANDIDATES_AT_ONCE + 1
+    count = min(count * (CORES if len(up) * len(across) > 2000 else 1), len(up))
+    averages = np.empty((voters.width, len(up), _SIDE, len(across) * _SIDE))
+
+    def fill(first: int) -> None:  # every few strips, so that each block has its share of the data
+        averages[:, first::count] = _tiles(voters, across, up[first::count], k)
+
+    voters.search.prepare()
+    in_parallel(fill, range(count))
+    averages = averages.reshape(voters.width, -1, averages.shape[-1])
     return np.ascontiguousarray(averages[:, :height, :width])
 
 
@@ -98,7 +107,7 @@ def _tiles(voters: Voters, across: Floats, up: Floats, k: int) -> Floats:
         answers = voters.average(points, k).reshape(voters.width, len(tiles), -1)
         totals[:, :, tiles] = answers.swapaxes(1, 2)
     by_place = totals.reshape(-1, _SIDE, _SIDE, len(up), len(across)).transpose(0, 3, 1, 4, 2)
-    return by_place.reshape(-1, len(up) * _SIDE, len(across) * _SIDE)
+    return by_place.reshape(-1, len(up), _SIDE, len(across) * _SIDE)
 
 
 def _radius(across: Floats, up: Floats, power: float) -> float:
