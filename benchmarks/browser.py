@@ -3,6 +3,7 @@
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -13,7 +14,12 @@ from benchmarks.timing import duration, ratio_row, row
 from tests.browser.driver import ROOT, Tab, chromium, serving
 
 PEERS = Path(__file__).parent / "peers"
-LOCAL = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
+LOCAL = [
+    "--logger.level=error",
+    "--server.address=127.0.0.1",
+    "--server.headless=true",
+    "--browser.gatherUsageStats=false",
+]
 # Each app's script and flags, and an expression that changes when a new map is on screen.
 APPS = {
     "ours": ([ROOT / "dashboard.py"], "document.querySelector('.bl-map')?.dataset.received"),
@@ -121,6 +127,33 @@ def interactions():
             yield ratio_row("A new K to a painted map, against the usual app", ours, usual, 4)
             yield ratio_row("A new K to a painted map, against the tuned app", ours, tuned, 2)
             yield from rate_rows(tabs["ours"], "penguins")
+            for name, taken in simulations(tabs["ours"]):
+                yield ratio_row(f"{name}, against the usual app's rerun", taken, usual, 2)
+
+
+def simulations(tab):
+    def moved(start, places):
+        """The median time from a move of the held pointer to the new boundaries."""
+        tab.page.mouse.move(*tab.pixel(*start))
+        tab.page.mouse.down()
+        pixels = [tab.settle().pixel(*place) for place in places]
+        times = [timed(tab, "pointermove", partial(tab.page.mouse.move, *at)) for at in pixels]
+        tab.page.mouse.up()
+        return median(times)
+
+    for models, name in (
+        (["lda", "qda"], "LDA and QDA"),
+        (["knn", "logistic"], "KNN and logistic"),
+    ):
+        mean = {"simulate.unequal.A.mean1": -1, "simulate.unequal.A.mean2": 0, "models": models}
+        tab.open("simulate", **mean)
+        yield f"A dragged mean, {name}", moved((-1, 0), [(-1 - at / 4, 0) for at in range(1, 8)])
+        tab.open("simulate", models=models, **{"simulate.view": "draw"}).click(
+            "The simulated sample"
+        )
+        yield f"A stroke, {name}", moved((-4, 3), [(-4 + at, 3) for at in range(1, 8)])
+        tab.open("simulate", models=models, **{"simulate.view": "resample"})
+        yield f"30 resamples, {name}", median(typed(tab, "Seed", seed) for seed in range(2, 9))
 
 
 def peak_memory(server):

@@ -2,7 +2,7 @@
 
 import io
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -129,8 +129,12 @@ def validation():
     folds = model_selection.StratifiedKFold(10, shuffle=True, random_state=0)
     pipeline = make_pipeline(StandardScaler(), neighbors.KNeighborsClassifier())
     ks = {"kneighborsclassifier__n_neighbors": range(1, 51)}
-    search = model_selection.GridSearchCV(pipeline, ks, cv=folds, n_jobs=-1, refit=False)
-    for shape, X, y in list(variety())[:2]:
+    # Our curve has the training errors too, so that is the same work.
+    for (shape, X, y), training in product(list(variety())[:2], (True, False)):
+        search = model_selection.GridSearchCV(
+            pipeline, ks, cv=folds, n_jobs=-1, refit=False, return_train_score=training
+        )
+        shape += "" if training else ", peer without training errors"
         ours = partial(bl.k_curve, bl.KNN(), X, y)
         yield race(
             f"K = 1 to 50, 10 folds: {shape}", 60, ours, partial(search.fit, X.to_numpy(), y)

@@ -19,7 +19,7 @@ from ui import controls, memory, models, settings, show, views
 from ui.map import Gestures, Sweep, show_map
 from ui.views import View
 
-_RESOLUTION = {1: (400, 300), 2: (300, 300)}  # by the number of panels
+_RESOLUTION = {1: (340, 264), 2: (300, 300)}  # by the number of panels
 _SMALL, _SCRUBBED, _ALONG_ONE_AXIS = (220, 180), (200, 152), (800, 2)
 
 _MOST_SWEPT_CLASSES = 12  # a sweep holds every class's posterior for every stop

@@ -1,6 +1,7 @@
 """The map component: sends a picture to static/map.js and reports what the pointer did."""
 
 import secrets
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,8 @@ from boundarylab.maps.grids import DecisionMap
 from boundarylab.maps.planes import Span
 from ui import assets, memory
 from ui.wire import packed, readings
+
+_HEAD_START = 0.015  # seconds
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,8 @@ def show_map(
         ),
         on_drag_change=handler("drag", dragged),
     )
+    # The browser draws once messages pause, so without this the map would wait for the whole page.
+    time.sleep(_HEAD_START)
 
 
 def _grid_data(grids: Mapping[str, Any]) -> dict[str, Any]:

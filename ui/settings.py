@@ -109,6 +109,8 @@ def adopt(settings: Mapping[str, list[str]], source: str) -> None:
 
 def publish() -> None:
     """Puts the settings in the address bar. Values from the user's own data never go there."""
+    if st.session_state.pop("dragging", False):
+        return  # browsers limit how often the address may change
     own = everything().get("data") == [OWN_FILE]
     link = {
         name: texts or [""]

@@ -5,6 +5,7 @@ among a slightly longer list from the whole data, as the least stretch proves.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,9 @@ from boundarylab.evaluation.progress import Progress
 from boundarylab.methods.knn import KNN
 from boundarylab.methods.knn_regression import KNNRegressor
 from boundarylab.methods.search import Search, minkowski
+from boundarylab.parallel import CORES, in_parallel, slices
 
-_CELLS_AT_ONCE = 400_000
+_CELLS_AT_ONCE = 100_000
 _MOST_K, _MOST_SCATTER_CELLS = 500, 10_000_000
 _LEAST_VARIANCE = 0.01  # of a column in a fold, as a share of its variance in all rows
 _DOUBT = 100  # a gap within this many slacks might be a tie to a refit, or might not
@@ -60,21 +62,24 @@ def batch_sweep(
         Swept(np.zeros((len(ks), count), cases.truth.dtype), np.zeros(count, bool)) for _ in "ho"
     )
     usual = int((ks.max() + 1) / (1 - folds.sizes.max() / count) * 1.12) + 4
+
+    def settle(length: int, rows: Ints) -> None:
+        distances, found, horizon = search.candidates(points[rows], length)
+        own.said[:, rows], own.settled[rows] = _vote(distances, found, horizon, ks, cases, slack)
+        fold = folds.of_row[rows]
+        distances, found = _stretched(search, rows, found, stretches[fold], folds)
+        horizon = horizon * stretches[fold].min(axis=1)
+        held.said[:, rows], sure = _vote(distances, found, horizon, ks, cases, slack)
+        held.settled[rows] = sure & regular[fold]
+
+    search.prepare()
     for length in (usual, 2 * usual, 8 * usual):  # few rows need the longer lists
         pending = np.flatnonzero(~own.settled | ~held.settled & regular[folds.of_row])
         size = max(_CELLS_AT_ONCE // (length * width), 100)
-        for start in range(0, len(pending), size):
+        blocks = [pending[at] for at in slices(len(pending), size)]
+        for group in slices(len(blocks), 8 * CORES):
             progress(float(held.settled.mean()))
-            rows = pending[start : start + size]
-            distances, found, horizon = search.candidates(points[rows], length)
-            own.said[:, rows], own.settled[rows] = _vote(
-                distances, found, horizon, ks, cases, slack
-            )
-            fold = folds.of_row[rows]
-            distances, found = _stretched(search, rows, found, stretches[fold], folds)
-            horizon = horizon * stretches[fold].min(axis=1)
-            held.said[:, rows], sure = _vote(distances, found, horizon, ks, cases, slack)
-            held.settled[rows] = sure & regular[fold]
+            in_parallel(partial(settle, length), blocks[group])
     return held, own
 
 

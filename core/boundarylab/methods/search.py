@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from boundarylab.arrays import Floats, Ints
-from boundarylab.parallel import CORES, in_parallel, slices
+from boundarylab.parallel import CORES, in_parallel, inside_worker, slices
 
 _SAFE_POWER = 8  # above it a power of a difference may leave a float's range
 _TREE_DIMENSIONS = 10  # above them a tree visits nearly every point
@@ -49,7 +49,7 @@ class Search:
         if scan:
             found, horizon = self._scan(queries, count)
         else:
-            workers = -1 if len(queries) * count > 8000 else 1
+            workers = -1 if len(queries) * count > 8000 and not inside_worker() else 1
             answer = self._tree.query(queries, count, p=self._shortlist_power, workers=workers)
             distances, found = (part.reshape(-1, count).T.copy() for part in answer)
             horizon = distances[-1]

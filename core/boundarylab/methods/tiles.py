@@ -18,6 +18,7 @@ from boundarylab.parallel import CORES, in_parallel
 _SIDE = 4
 _BAND_WIDTHS = (2, 3, 4, 6, 8, 12, 16, 24, 32)
 _CELLS_AT_ONCE = 100_000  # keeps a band's arrays in the processor's cache
+_FEW_VOTERS = 1500  # with fewer, threads cost more than they save
 _CANDIDATES_AT_ONCE = 2_000_000
 
 
@@ -28,7 +29,7 @@ def lattice_average(voters: Voters, lattice: Lattice, k: int) -> Floats:
         return lattice.evaluate(lambda points: voters.average(points, k))
     across, up = _strips(lattice.across), _strips(lattice.up)
     count = len(up) * len(across) * k // _CANDIDATES_AT_ONCE + 1
-    count = min(count * (CORES if len(up) * len(across) > 2000 else 1), len(up))
+    count = min(count * (CORES if len(voters.counts) > _FEW_VOTERS else 1), len(up))
     averages = np.empty((voters.width, len(up), _SIDE, len(across) * _SIDE))
 
     def fill(first: int) -> None:  # every few strips, so that each block has its share of the data
