@@ -15,8 +15,17 @@ _LOADER = """export default async function (component) {
 }"""
 
 
+class _Uncompressed(StaticFiles):
+    """Compressing plotly.js for each new visitor would take the server half a second."""
+
+    def file_response(self, *args: Any, **options: Any) -> Any:
+        response = super().file_response(*args, **options)
+        response.headers["Content-Encoding"] = "identity"
+        return response
+
+
 def routes() -> list[Mount]:
-    plotly = StaticFiles(directory=str(files("plotly") / "package_data"))
+    plotly = _Uncompressed(directory=str(files("plotly") / "package_data"))
     return [Mount(f"{_root()}/plotly", plotly), Mount(_root(), StaticFiles(directory=STATIC))]
 
 

@@ -16,8 +16,8 @@ def run() -> None:
         controls.start_afresh()
     with st.sidebar:
         uploaded = sidebar.draw(with_columns=page.url_path not in WITH_OWN_DATA)
-    if uploaded:
-        st.switch_page(page if page is all_pages["compare"] else all_pages["explore"])
+    if uploaded and page not in (all_pages["explore"], all_pages["compare"]):
+        st.switch_page(all_pages["explore"])
     messages = st.empty()
     with show.refusals():
         page.run()

@@ -12,6 +12,5 @@ st.logo(str(assets.STATIC / "logo.svg"), icon_image=mark, size="large")
 st.html(assets.STATIC / "style.css")
 with st.container(key="hidden-preload"):
     assets.component("preload")(key="preload")
-    st.markdown("$x$")  # fetches the typesetter
 
 import_module("ui.frame").run()

@@ -22,11 +22,13 @@ _MOST_CODES = 50  # a number with more values than this can only be a measuremen
 
 def draw(with_columns: bool) -> bool:
     """Sets the tab's problem. Returns whether a new table has just been uploaded."""
-    _choose_data()
-    if arrival := uploads.take(
-        "Upload a table or a workspace", "upload", label_visibility="collapsed"
-    ):
-        return _receive(*arrival)
+    before = dataset.current()
+    chooser = st.container()
+    with st.container():
+        label = "Upload a table or a workspace"
+        arrived = uploads.take(label, "upload", _receive, label_visibility="collapsed")
+    with chooser:
+        _choose_data()
     data = dataset.current()
     try:
         if data is None:
@@ -46,7 +48,7 @@ def draw(with_columns: bool) -> bool:
         icon=":material/save:",
         help="One file with your data and every setting. Upload it to carry on.",
     )
-    return False
+    return arrived and data is not before and not st.session_state.pop("restored", False)
 
 
 def _choose_data() -> None:
@@ -64,24 +66,17 @@ def _choose_data() -> None:
     controls.select("Data", "data", labels, dataset.FIRST_SAMPLE, on_choice=chosen)
 
 
-def _receive(name: str, content: bytes) -> bool:
-    is_workspace = name.lower().endswith(".json")
+def _receive(name: str, content: bytes) -> None:
+    st.session_state["restored"] = is_workspace = name.lower().endswith(".json")
     settings.complaints().clear()
     try:
-        with st.spinner("Reading the file…"):
-            if is_workspace:
-                workspace.restore(content)
-            else:
-                dataset.use(Dataset.read(name, content))
-        opened = not is_workspace
+        if is_workspace:
+            workspace.restore(content)
+        else:
+            dataset.use(Dataset.read(name, content))
     except InputError as error:
         settings.complaints().append(f"{name} could not be used. {error} Your earlier data stays.")
         st.session_state["unread"] = None if is_workspace else (name, content)
-        opened = False
-    uploads.done("upload")
-    if not opened:
-        st.rerun()
-    return opened
 
 
 def _awaited_file() -> str:

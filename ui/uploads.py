@@ -1,21 +1,26 @@
 """An uploader that hands over each file once and keeps no copy."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 
-def take(label: str, key: str, **look: Any) -> tuple[str, bytes] | None:
-    """The name and content of a file that has just arrived. Call `done` when it is dealt with."""
-    turn = st.session_state.setdefault(f"{key}:turn", 0)
-    file = st.file_uploader(label, key=f"{key}:{turn}", **look)
-    return (file.name, file.getvalue()) if file else None
+def take(label: str, key: str, handle: Callable[[str, bytes], None], **look: Any) -> bool:
+    """Gives `handle` the name and content of a file that has just arrived, if one has."""
+    place = st.empty()
 
+    def uploader() -> Any:
+        turn = st.session_state.setdefault(f"{key}:turn", 0)
+        return place.file_uploader(label, key=f"{key}:{turn}", **look)
 
-def done(key: str) -> None:
-    """Empties the uploader on the next run. Streamlit would hold the file until the tab closes."""
-    file = st.session_state[f"{key}:{st.session_state[f'{key}:turn']}"]
+    if not (file := uploader()):
+        return False
+    with st.spinner("Reading the file…"):
+        handle(file.name, file.getvalue())
     st.session_state[f"{key}:turn"] += 1
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    uploader()
+    context: Any = get_script_run_ctx()  # Streamlit would hold the file until the tab closes
+    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+    return True

@@ -101,7 +101,10 @@ def test_a_link_gives_the_same_picture_on_a_fresh_server(tab, browser):
         assert (
             other.page.locator(".stMain").inner_text() == tab.page.locator(".stMain").inner_text()
         )
-        marks = [each.page.locator(".bl-marks").inner_html() for each in (tab, other)]
+        marks = [
+            each.page.locator(".bl-marks").evaluate_all("all => all.map(s => s.innerHTML)")
+            for each in (tab, other)
+        ]
         assert marks[0] == marks[1]
 
 

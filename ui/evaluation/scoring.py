@@ -24,19 +24,15 @@ _MOST_SHOWN = 1000
 
 def file_tab(problem: Problem, model: Any) -> None:
     features, table = list(problem.X.columns), splitting.table()
-    with st.container(key="second-file"):
-        arrival = uploads.take(f"A table with {show.verbatim(listed(features))}", "second upload")
-    if arrival:
-        try:
-            read_rows(arrival[1], table, features)
-            st.session_state[_SECOND_FILE] = arrival
-            st.session_state.pop("second refusal", None)
-        except InputError as error:
-            st.session_state["second refusal"] = f"{arrival[0]} could not be scored. {error}"
-        uploads.done("second upload")
-        st.rerun()
-    if refusal := st.session_state.pop("second refusal", ""):
-        show.refusal(refusal)
+
+    def receive(name: str, content: bytes) -> None:
+        with outcome, show.refusals(f"{name} could not be scored. "):
+            read_rows(content, table, features)
+            st.session_state[_SECOND_FILE] = name, content
+
+    uploader, outcome = st.container(key="second-file"), st.container()
+    with uploader:
+        uploads.take(f"A table with {show.verbatim(listed(features))}", "second upload", receive)
     if _SECOND_FILE not in st.session_state:
         show.text(
             "Columns match by name, whatever their order, case or spacing. Every row comes back "

@@ -46,6 +46,7 @@ export function scale(plot, name) {
   };
 }
 
+const ofProbe = (trace) => trace.meta === "probe" || trace.meta === "near";
 export const isLive = (trace) => typeof trace.meta === "string";
 
 // A picture's live parts, decoded and ready to paint.
@@ -61,10 +62,21 @@ export class Layers {
     this.plot = plot;
     this.under = element("canvas");
     this.over = svg("svg", { class: "bl-marks" });
+    this.top = svg("svg", { class: "bl-marks" }); // the probe, which moves alone
   }
 
   paint({ images, traces, titles }, theme) {
     this.shade(images);
+    const still = this.panels(traces.filter((trace) => !ofProbe(trace)), theme);
+    this.over.replaceChildren(...still, ...titles.map((title) => this.title(title)));
+    this.paintProbe({ traces }, theme);
+  }
+
+  paintProbe({ traces }, theme) {
+    this.top.replaceChildren(...this.panels(traces.filter(ofProbe), theme));
+  }
+
+  panels(traces, theme) {
     const colour = (value) => theme[value] ?? value;
     const panels = new Map();
     for (const trace of traces) {
@@ -77,7 +89,7 @@ export class Layers {
         panels.get(trace.xaxis).append(node);
       }
     }
-    this.over.replaceChildren(...panels.values(), ...titles.map((title) => this.title(title)));
+    return panels.values();
   }
 
   shade(images) {

@@ -12,7 +12,7 @@ class DecisionMap {
     this.plot = element("div", { className: "bl-plot" });
     this.layers = new Layers(this.plot);
     this.readout = new Readout();
-    const parts = [this.layers.under, this.plot, this.layers.over, this.readout.root];
+    const parts = [this.layers.under, this.plot, this.layers.over, this.layers.top, this.readout.root];
     this.stage = element("div", { className: "bl-stage", tabIndex: 0, role: "application", ariaLabel: HOW }, ...parts);
     this.zoomTools = [
       button("+", "Zoom in", () => this.zoomBy(0.5)),
@@ -60,7 +60,7 @@ class DecisionMap {
     const held = this.pointer.drag?.probe && this.probePlace();
     if (!this.scrubbing) this.live = live;
     if (held) this.placeProbe(held);
-    else this.paint();
+    this.paint();
     this.root.dataset.received = this.paints;
     announce("boundarylab:painted");
     if (data.sweep?.frames) await this.keepFrames(data.sweep);
@@ -110,8 +110,8 @@ class DecisionMap {
     return true;
   }
 
-  paint(live = this.live) {
-    this.layers.paint(live, this.theme);
+  paint(part = "paint") {
+    this.layers[part](this.live, this.theme);
     this.root.dataset.paints = ++this.paints;
   }
 
@@ -161,7 +161,7 @@ class DecisionMap {
       trace.meta === "near" ? [] : trace.meta === "probe" ? moved(trace) : trace,
     );
     this.live = { ...this.live, traces };
-    this.paint();
+    this.paint("paintProbe");
   }
 
   framesFor(setting) {

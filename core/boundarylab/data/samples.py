@@ -26,7 +26,7 @@ class Sample:
 
 
 def _packaged(package: str, path: str) -> Table:
-    return read_table(BytesIO(files(package).joinpath(path).read_bytes()))
+    return read_table(BytesIO(files(package).joinpath(path).read_bytes()), encoding="utf-8")
 
 
 def _from_scikit_learn(name: str, target: str, classes: tuple[str, ...]) -> Table:

@@ -16,6 +16,7 @@ from boundarylab.methods.search import minkowski
 _TURN = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
 _HOLDS_95 = np.sqrt(-2 * np.log(0.05))  # the radius that holds 95% of a normal in a plane
+_MANY_ISLANDS, _SPECK = 400, 16  # a speck's outline has no more vertices than this
 _LIFT = np.full((1, 2), np.nan)
 
 
@@ -25,7 +26,10 @@ def boundaries(grid: DecisionMap) -> Floats:
     (x, columns), (y, rows) = grid.drawn(0), grid.drawn(1)
     banded = [bool(axis.levels) for axis in grid.plane.axes]
     lines = []
-    for code, line in _region_edges(winners):
+    edges = list(_region_edges(winners))
+    if len(edges) > _MANY_ISLANDS:  # outlines would bury the specks, which the shading shows
+        edges = [(code, line) for code, line in edges if len(line) > _SPECK]
+    for code, line in edges:
         # Each vertex lies midway between two cells, one of them in the region.
         low, high = np.floor(line).astype(int), np.ceil(line).astype(int)
         first, second = (winners[at[:, 1], at[:, 0]] for at in (low, high))

@@ -11,6 +11,7 @@ from boundarylab.parallel import CORES, in_parallel, inside_worker, slices
 
 _SAFE_POWER = 8  # above it a power of a difference may leave a float's range
 _TREE_DIMENSIONS = 10  # above them a tree visits nearly every point
+_LARGE = 50_000
 _SCAN_CELLS = 1_000_000
 
 
@@ -44,8 +45,8 @@ class Search:
         Every point nearer than the horizon is among the candidates.
         """
         count = min(count, len(self.points))
-        # One scan is cheaper than building a tree for a handful of queries.
-        scan = self.points.shape[1] > _TREE_DIMENSIONS or len(queries) < 4
+        # For a few queries a scan is cheaper than a tree, unless a map will need the tree anyway.
+        scan = self.points.shape[1] > (_TREE_DIMENSIONS if len(queries) > 3 else 3)
         if scan:
             found, horizon = self._scan(queries, count)
         else:
@@ -74,12 +75,12 @@ class Search:
         scan = size * dimensions * a_coordinate
         if dimensions > _TREE_DIMENSIONS:
             return scan
-        return min(scan, 1.9**dimensions * 40 * max(a_coordinate, 1))
+        return min(scan, 1.9**dimensions * 40 * max(a_coordinate, 1) * (1 + size / 50_000) ** 0.9)
 
     @cached_property
     def _tree(self) -> KDTree:
-        leaf = 24 if len(self.points) < 300_000 else 100  # there, building takes most of the time
-        return KDTree(self.points, leaf, balanced_tree=False)
+        large = len(self.points) > _LARGE  # there, building takes longer than searching
+        return KDTree(self.points, 64 if large else 24, not large, balanced_tree=False)
 
     @cached_property
     def _expanded(self) -> Floats:
