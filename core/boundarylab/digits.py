@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import islice
 
 
 def plain(value: float, digits: int = 4) -> str:
@@ -37,11 +38,12 @@ def latex_sum(terms: Iterable[str], most: int = 8) -> str:
     return " + ".join(shown).replace("+ -", "- ")
 
 
-def listed(names: Iterable[object], most: int = 6) -> str:
-    """'a, b and c', cut short after `most` names."""
-    words = [str(name) for name in names]
-    if len(words) > most:
-        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+def listed(names: Iterable[object], most: int = 6, total: int | None = None) -> str:
+    """'a, b and c', cut short after `most` names. Given their `total`, it reads only those."""
+    words = [str(name) for name in (names if total is None else islice(names, most))]
+    total = len(words) if total is None else total
+    if total > most:
+        words[most - 1 :] = [f"{total - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 

@@ -79,3 +79,10 @@ def test_a_row_impossible_in_every_class_still_has_a_posterior():
     X = pd.DataFrame({"u": list("ppqq"), "v": list("rrss")})
     model = bl.NaiveBayes(laplace=0).fit(X, list("aabb"))
     close(model.predict_proba(pd.DataFrame({"u": ["p"], "v": ["s"]})), [[0.5, 0.5]])
+
+
+def test_a_zero_factor_is_shown_as_zero():
+    X = pd.DataFrame({"u": list("ppqq"), "v": list("rsrs")})
+    explanation = bl.NaiveBayes(laplace=0).fit(X, list("aabb")).explain({"u": "p", "v": "s"})
+    assert explanation.remark == "A factor of 0 in u rules out b."
+    assert explanation.worked[1] == r"P = \frac{0.25}{0.25 + 0} = 1"

@@ -8,7 +8,8 @@ from collections.abc import Collection
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from boundarylab.data.wording import listed, named, quoted
+from boundarylab.data.wording import named, quoted
+from boundarylab.digits import listed
 
 SPACES = " \t\r\n\0\x1a\u00a0\u2007\u2009\u200b\u202f\u3000\ufeff"
 SPREADSHEET_ERROR = r"#(N/A|NV|[A-Z/0_¡¿]+[!?])"
@@ -68,7 +69,7 @@ def merge_notes(name: str, groups: dict[str, list[str]]) -> list[str]:
     if not merged:
         return []
     return [
-        f"In {quoted(name)}, spellings of one value were merged: {listed(merged, len(merged))}. "
+        f"In {quoted(name)}, spellings of one value were merged: {listed(merged)}. "
         "If they differ, keep the column as typed."
     ]
 

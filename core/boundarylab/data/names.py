@@ -1,7 +1,8 @@
 """Column names: trimmed, never empty and never repeated."""
 
 from boundarylab.data.labels import trimmed
-from boundarylab.data.wording import listed, quoted
+from boundarylab.data.wording import quoted
+from boundarylab.digits import listed
 
 
 def unique_names(typed: list[str]) -> tuple[list[str], list[str]]:
@@ -24,4 +25,4 @@ def unique_names(typed: list[str]) -> tuple[list[str], list[str]]:
         names.append(name)
     if not renamed:
         return names, []
-    return names, [f"Repeated column names were renamed: {listed(renamed, len(renamed))}."]
+    return names, [f"Repeated column names were renamed: {listed(renamed)}."]

@@ -11,7 +11,8 @@ from boundarylab.data import numerals
 from boundarylab.data.kinds import GLANCE, are_codes, is_whole
 from boundarylab.data.labels import trimmed
 from boundarylab.data.numerals import count, matches
-from boundarylab.data.wording import counted, listed, quoted
+from boundarylab.data.wording import quoted
+from boundarylab.digits import counted, listed
 
 MOST_ODD = 0.2  # the share of other text that a column of numbers may hold
 LARGEST_EXACT = 2**53
@@ -108,7 +109,9 @@ def _read_untidy(
     values = np.where(np.isfinite(values), values, np.nan)
     found = values[~np.isnan(values)]
 
-    odd_cells = listed((f"{quoted(typed[row])} on line {lines[row]}" for row in odd), len(odd))
+    odd_cells = listed(
+        (f"{quoted(typed[row])} on line {lines[row]}" for row in odd), total=len(odd)
+    )
     if not insist:
         if len(found) < max(1, len(odd)) or (unit and are_codes(found)):  # 5 mg, 10 mg are labels
             return Numbers(None)

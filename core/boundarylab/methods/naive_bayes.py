@@ -227,8 +227,11 @@ class NaiveBayes(Classifier):
     def _explain(self, point: Floats) -> Explanation:
         logs = np.array([log_of(self.priors_), *(log[:, 0] for log in self._factor_logs(point))])
         names = ["prior π", *(factor.name for factor in self.factors_)]
-        terms = pd.DataFrame(logs, index=names, columns=self.classes_)
         posterior, winner = self._judge_one(point)
+        zero = logs == factors.IMPOSSIBLE
+        if not zero[:, winner].any():
+            logs[zero] = -np.inf
+        terms = pd.DataFrame(logs, index=names, columns=self.classes_)
         log_joint = logs.sum(axis=0)
         products = np.exp(np.vstack([logs, log_joint]).clip(max=700))
         table = pd.DataFrame(
@@ -238,6 +241,10 @@ class NaiveBayes(Classifier):
         product = r" \cdot ".join(shown if len(shown) < 7 else [*shown[:4], r"\dots", shown[-1]])
         chart = evidence(terms, winner)
         deciding = chart.values[chart.values > 0].sort_values(ascending=False).index[:2]
+        remark = f"Decided mostly by {listed(deciding)}." if len(deciding) else ""
+        if zero.any():
+            culprits, ruled_out = terms.index[zero.any(axis=1)], self.classes_[zero.any(axis=0)]
+            remark = f"A factor of 0 in {listed(culprits)} rules out {listed(ruled_out)}."
         return Explanation(
             formula=(BAYES_RULE, r"f_c(x) = \textstyle\prod_j f_{jc}(x_j)"),
             worked=(
@@ -248,7 +255,7 @@ class NaiveBayes(Classifier):
             terms=terms,
             winner=winner,
             chart=chart,
-            remark=f"Decided mostly by {listed(deciding)}." if len(deciding) else "",
+            remark=remark,
         )
 
     def summary(self) -> list[Section]:

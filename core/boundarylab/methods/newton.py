@@ -30,7 +30,8 @@ def evaluate(coefficients: Floats, rows: Floats, codes: Ints) -> Estimate:
     """`rows` is (1 + terms, rows), its first line all ones."""
     blocks = slices(len(codes), _BLOCK)
     parts = in_parallel(lambda at: _block(coefficients, rows[:, at], codes[at]), blocks)
-    log_likelihood, gradient, information, wrong = map(sum, zip(*parts, strict=True))
+    totals: Any = map(sum, zip(*parts, strict=True))
+    log_likelihood, gradient, information, wrong = totals
     return Estimate(coefficients, float(log_likelihood), gradient, information, not wrong)
 
 

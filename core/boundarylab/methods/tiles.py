@@ -37,8 +37,8 @@ def lattice_average(voters: Voters, lattice: Lattice, k: int) -> Floats:
 
     voters.search.prepare()
     in_parallel(fill, range(count))
-    averages = averages.reshape(voters.width, -1, averages.shape[-1])
-    return np.ascontiguousarray(averages[:, :height, :width])
+    padded = averages.reshape(voters.width, -1, averages.shape[-1])
+    return np.ascontiguousarray(padded[:, :height, :width])
 
 
 def flattened(voters: Voters, lattice: Lattice) -> tuple[Voters, Lattice]:
