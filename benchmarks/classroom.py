@@ -14,6 +14,7 @@ import requests
 import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from benchmarks.library import table_bytes
 from benchmarks.timing import duration, row
@@ -49,7 +50,7 @@ class User:
     async def rerun(self, **widget):
         """Seconds until the run has finished."""
         request = BackMsg()
-        request.rerun_script.widget_states.widgets.add(**widget)
+        request.rerun_script.widget_states.widgets.extend([WidgetState(**widget)] * bool(widget))
         request.rerun_script.fragment_id = self.fragment_of(widget.get("id"))
         start = time.perf_counter()
         await self.socket.send(request.SerializeToString())

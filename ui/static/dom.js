@@ -44,11 +44,13 @@ export function stamped(report) {
 // Sent faster, each would cancel the run before it and nothing would ever be painted.
 export class Pacer {
   constructor(root) {
+    this.root = root;
     listen(root, "boundarylab:painted", () => this.release());
   }
 
   offer(send) {
     this.waiting = send;
+    this.root.ariaBusy = true;
     if (!this.timer) this.release();
   }
 
@@ -62,6 +64,6 @@ export class Pacer {
 
   cancel() {
     clearTimeout(this.timer);
-    this.timer = this.waiting = null;
+    this.timer = this.waiting = this.root.ariaBusy = null;
   }
 }
