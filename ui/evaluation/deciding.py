@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem
+from boundarylab.digits import counted
 from boundarylab.errors import InputError
 from boundarylab.evaluation.scores import ClassScores
 from boundarylab.evaluation.thresholds import threshold_costs, threshold_for_recall
@@ -39,7 +40,8 @@ def choose(problem: Problem, scores: ClassScores) -> None:
     now, labels = rule(problem), list(_sizes(problem).index)
     label = labels[now.positive]
     help = "The class to catch. The curves are about it."
-    controls.pick("Positive class", "value.positive", labels, label, _repoint, help=help, width=150)
+    look: dict[str, Any] = {"help": help, "width": 150 if max(map(len, labels)) < 14 else 260}
+    controls.pick("Positive class", "value.positive", labels, label, _repoint, **look)
     if len(labels) > 2:
         with st.popover("Costs of errors", icon=":material/balance:"), st.container(width=280):
             _cost_sliders(labels, now.costs or [1.0] * len(labels))
@@ -57,6 +59,7 @@ def choose(problem: Problem, scores: ClassScores) -> None:
             controls.slide("value.threshold", declared, now.threshold, slid)
         with st.popover("Set by a goal", icon=":material/flag:"), st.container(width=300):
             _goals(label, now.positive, scores)
+            show.text(_outcome(now, scores), small=True)
     if now.costs:
         st.button("Reset", type="tertiary", on_click=_repoint, args=(label, True))
 
@@ -115,6 +118,16 @@ def _goals(label: str, positive: int, scores: ClassScores) -> None:
             st.form_submit_button(action, on_click=meet, args=(find,))
     if refusal := st.session_state.pop("goal refusal", ""):
         show.refusal(refusal)
+
+
+def _outcome(now: Rule, scores: ClassScores) -> str:
+    """The open menu hides the matrix, so it says what the threshold comes to."""
+    counts = scores.at_costs(now.costs).confusion
+    own, alarms = counts[now.positive], counts[1 - now.positive, now.positive]
+    return (
+        f"The threshold now catches {own[now.positive]:,} of {own.sum():,}, "
+        f"with {counted(alarms, 'false alarm')}."
+    )
 
 
 def _cost_sliders(labels: list[str], costs: list[float]) -> None:

@@ -12,7 +12,7 @@ from boundarylab.evaluation.scores import ClassScores
 from boundarylab.evaluation.thresholds import curves
 from boundarylab.export import summary
 from boundarylab.figures.charts import residual_picture
-from boundarylab.figures.decisions import CURVES, confusion_picture
+from boundarylab.figures.decisions import CURVES, LONGEST_LABEL, confusion_picture
 from ui import controls, inspection, memory, models, settings, show, views
 from ui.board import Board
 from ui.evaluation import deciding, lineup, parts
@@ -77,11 +77,12 @@ def _map(problem: Problem, slot: str, costs: list[float] | None) -> None:
 
 def _matrix(scores: ClassScores) -> None:
     size = len(scores.classes)
-    with st.container(
-        horizontal=size <= 4, vertical_alignment="bottom", gap="xsmall", key="matrix"
-    ):
+    longest = min(max(len(str(label)) for label in scores.classes), LONGEST_LABEL)
+    beside = size <= 4 and (size + 2) * longest <= 45  # characters that a shared row can hold
+    with st.container(horizontal=beside, vertical_alignment="bottom", gap="xsmall", key="matrix"):
         with st.container(key="cells"):
-            height = min(max(170, 70 + 32 * size), 640)
+            slanted_labels = 5 * longest * (not beside)
+            height = min(max(170, 70 + 32 * size + slanted_labels), 640)
             show.chart(confusion_picture(scores), "confusion", height, _list_cell)
         with st.container(width="content"):
             show.table(summary.class_table(scores))

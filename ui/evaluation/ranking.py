@@ -86,7 +86,7 @@ def pairs_tab(wide: Problem, slot: str) -> None:
     )
 
     def open_pair(rank: float) -> None:
-        _use(list(ranking.iloc[int(rank), :2]), slot)
+        _use(list(ranking.iloc[int(rank), :2]), slot, wide)
         st.session_state["pair opened"] = True
 
     if st.session_state.pop("pair opened", False):
@@ -136,7 +136,7 @@ def importance_tab(wide: Problem, slot: str) -> None:
         )
         for label, names in (choices | {f"Use all {len(found)}": list(wide.X.columns)}).items():
             if st.button(label, help="Makes them the features, and opens Evaluate."):
-                _use(names, slot)
+                _use(names, slot, wide)
                 st.switch_page(navigation.page("evaluate"))
     with st.container(key="wide-importance"):
         show.text(
@@ -162,12 +162,12 @@ def fisher_tab(wide: Problem) -> None:
     with st.container(horizontal=True, gap="medium", key="stage"):
         with st.container(key="picture"):
             board = Board.of({lda.title: lda}, view)
-            board.show("fisher map", probe=False, height="max(430px, 100vh - 270px)")
+            board.show("fisher map", probe=False, height="clamp(430px, 100vh - 270px, 60vw)")
         with st.container(key="side", gap="xsmall"):
             show.subheading("Loadings: each feature's correlation with each axis")
             loadings = fisher.loadings_.iloc[:, :2]
             order = (loadings**2).sum(axis=1).sort_values(ascending=False).index
-            show.table(loadings.loc[order].map("{:.2f}".format))
+            show.table(loadings.loc[order].map(lambda r: f"{r:z.2f}".replace("-", "−")))
 
 
 def choose_method(problem: Problem) -> str:
@@ -192,10 +192,12 @@ def _score(value: float, wide: Problem) -> str:
     return f"RMSE {plain(value)}" if wide.regression else f"{value:.1%} right"
 
 
-def _use(features: list[str], slot: str) -> None:
+def _use(features: list[str], slot: str, wide: Problem) -> None:
     settings.drop(lambda name: name in ("axes", "view", "zoom"))
     settings.put("features", features)
     settings.put("method", slot)
+    if wide.filled:  # the next page keeps the rows that were judged here
+        settings.put("fill", True)
 
 
 def _gallery(model: Any, wide: Problem, ranking: pd.DataFrame) -> Any:

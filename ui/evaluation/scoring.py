@@ -32,7 +32,8 @@ def file_tab(problem: Problem, model: Any) -> None:
 
     uploader, outcome = st.container(key="second-file"), st.container()
     with uploader:
-        uploads.take(f"A table with {show.verbatim(listed(features))}", "second upload", receive)
+        label = f"Upload the rows to score. They need {show.verbatim(listed(features))}."
+        uploads.take(label, "second upload", receive)
     if _SECOND_FILE not in st.session_state:
         show.text(
             "Columns match by name, whatever their order, case or spacing. Every row comes back "

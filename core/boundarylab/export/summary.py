@@ -91,5 +91,5 @@ def curve_remark(key: str, curves: Curves) -> str:
     return {
         "roc": f"ROC area {curves.auc:.3f}",
         "precision": f"Average precision {curves.average_precision:.3f}",
-        "calibration": "Honest posteriors follow the line",
+        "calibration": "Calibrated if on the dotted line",
     }[key]

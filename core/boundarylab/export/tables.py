@@ -12,6 +12,7 @@ from boundarylab.evaluation.scores import ClassScores
 from boundarylab.figures.style import class_colour
 
 MOST_ROWS, MOST_COLUMNS = 200, 52
+_LONGEST_LINE = 24  # characters; a longer text may wrap, so that the numbers stay in view
 
 
 def cell_text(value: Any, digits: int = 4) -> str:
@@ -24,7 +25,7 @@ def table_html(frame: pd.DataFrame, digits: int = 4) -> str:
     """NaN reads "undefined". A table too large to read is cut, and says so."""
     shown = frame.iloc[:MOST_ROWS, :MOST_COLUMNS]
     rows = [
-        [f"<td>{escape(cell_text(value, digits))}</td>" for value in row]
+        [_cell("td", cell_text(value, digits)) for value in row]
         for row in shown.itertuples(index=False)
     ]
     table = _table(shown.index.name or "", shown.columns, shown.index, rows)
@@ -55,10 +56,20 @@ def confusion_html(scores: ClassScores) -> str:
     return _table(corner, [*labels, "recall"], [*labels, "precision"], rows, "bl-confusion")
 
 
+def _cell(tag: str, content: object, attributes: str = "") -> str:
+    text = str(content)
+    wraps = " class='bl-long'" if len(text) > _LONGEST_LINE else ""
+    return f"<{tag}{attributes}{wraps}>{escape(text)}</{tag}>"
+
+
+def _heading(name: object, scope: str) -> str:
+    return _cell("th", name, f" scope='{scope}'")
+
+
 def _table(corner: object, columns: Any, index: Any, rows: list[list[str]], kind: str = "") -> str:
-    head = "".join(f"<th scope='col'>{escape(str(name))}</th>" for name in [corner, *columns])
+    head = "".join(_heading(name, "col") for name in [corner, *columns])
     body = "".join(
-        f"<tr><th scope='row'>{escape(str(name))}</th>{''.join(cells)}</tr>"
+        f"<tr>{_heading(name, 'row')}{''.join(cells)}</tr>"
         for name, cells in zip(index, rows, strict=True)
     )
     return (

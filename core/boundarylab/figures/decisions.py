@@ -8,7 +8,7 @@ import numpy as np
 from boundarylab.arrays import Floats
 from boundarylab.evaluation.scores import ClassScores
 from boundarylab.evaluation.thresholds import Curves, operating_point
-from boundarylab.figures.errors import guide
+from boundarylab.figures.errors import guide, shortened
 from boundarylab.figures.style import (
     ACCENT,
     INK,
@@ -24,6 +24,7 @@ from boundarylab.figures.style import (
 
 _MOST_NUMBERED = 20  # classes
 _MOST_POINTS = 600
+LONGEST_LABEL = 16
 _UNIT = {"range": [-0.02, 1.03], "tickformat": ".0%", "hoverformat": ".1%", "fixedrange": True}
 
 
@@ -48,9 +49,14 @@ def confusion_picture(scores: ClassScores, **options: Any) -> Picture:
         "texttemplate": "%{text}" if size <= _MOST_NUMBERED else "",
         "textfont": {"color": INK, "size": 16 if size <= 4 else 11},
         "customdata": numbers,
-        "hovertemplate": "%{text} rows<extra></extra>",
+        "hovertext": [
+            [literal(f"{true}, predicted {said}") for said in scores.classes]
+            for true in scores.classes
+        ],
+        "hovertemplate": "%{hovertext}: %{text}<extra></extra>",
     }
-    names = {"tickvals": list(range(size)), "ticktext": [literal(c) for c in scores.classes]}
+    labels = [literal(shortened(label, LONGEST_LABEL)) for label in scores.classes]
+    names = {"tickvals": list(range(size)), "ticktext": labels}
     bare = {"showgrid": False, "showline": False, "ticks": "", "fixedrange": True, **names}
     layout = base_layout(
         xaxis=axis_layout("predicted class", side="top", **bare),
@@ -67,7 +73,7 @@ def roc_picture(curves: Curves, decided: ClassScores | None = None, **options: A
     if decided is not None:
         alarms, recall, _ = _point(curves, decided)
         data.append(_dot(alarms, recall))
-    return _unit_square(data, "false alarms (1 − specificity)", f"recall of {curves.label}")
+    return _unit_square(data, "false alarms (1 − specificity)", f"recall of {_label(curves)}")
 
 
 def precision_picture(curves: Curves, decided: ClassScores | None = None) -> Picture:
@@ -75,7 +81,7 @@ def precision_picture(curves: Curves, decided: ClassScores | None = None) -> Pic
     data = [guide([0, 1], [share, share]), _curve(curves.recall, curves.precision, "vh")]
     if decided is not None:
         data.append(_dot(*_point(curves, decided)[1:]))
-    return _unit_square(data, f"recall of {curves.label}", "precision")
+    return _unit_square(data, f"recall of {_label(curves)}", "precision")
 
 
 def calibration_picture(curves: Curves, decided: ClassScores | None = None) -> Picture:
@@ -89,7 +95,7 @@ def calibration_picture(curves: Curves, decided: ClassScores | None = None) -> P
         "cliponaxis": False,
     }
     data = [guide([0, 1], [0, 1]), points]
-    return _unit_square(data, f"mean posterior of {curves.label}", "observed share")
+    return _unit_square(data, f"mean posterior of {_label(curves)}", "observed share")
 
 
 CURVES: dict[str, Callable[[Curves, ClassScores], Picture]] = {
@@ -97,6 +103,10 @@ CURVES: dict[str, Callable[[Curves, ClassScores], Picture]] = {
     "precision": precision_picture,
     "calibration": calibration_picture,
 }
+
+
+def _label(curves: Curves) -> str:
+    return shortened(curves.label, LONGEST_LABEL)
 
 
 def _point(curves: Curves, decided: ClassScores) -> tuple[float, float, float]:

@@ -34,6 +34,12 @@ def error_axis(regression: bool, rows: str = "", **more: Any) -> dict[str, Any]:
     return axis_layout(f"{name} {rows}".strip(), tickformat="" if regression else ".3~%", **more)
 
 
+def shortened(name: object, most: int = 28) -> str:
+    """A name for a tight place. It loses its middle, since long names often differ at the end."""
+    text, tail = str(name), most // 3
+    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
+
+
 def guide(x: Any, y: Any) -> Trace:
     """A dotted line to compare with."""
     style = {"color": MUTED, "width": 1, "dash": "dot"}
@@ -66,7 +72,8 @@ def comparison_picture(comparison: Comparison, **options: Any) -> Picture:
                 "hoverinfo": "skip",
             }
         )
-    names = {"tickvals": places.tolist(), "ticktext": [literal(title) for title in table.index]}
+    titles = [literal(shortened(title)) for title in table.index]
+    names = {"tickvals": places.tolist(), "ticktext": titles}
     rows = "on held-out rows, with its 95% interval"
     layout = base_layout(
         xaxis=error_axis(comparison.regression, rows, rangemode="tozero"),

@@ -10,7 +10,7 @@ import pandas as pd
 from boundarylab.errors import InputError
 from boundarylab.evaluation.folds import sample_rows
 from boundarylab.figures import points, shading
-from boundarylab.figures.errors import curves_picture
+from boundarylab.figures.errors import curves_picture, shortened
 from boundarylab.figures.panels import Sheet, feature_axis, line, shares
 from boundarylab.figures.style import (
     INK,
@@ -28,7 +28,6 @@ from boundarylab.maps.rows import Rows
 
 GALLERY_COLUMNS = 4
 _MOST_POINTS = 240  # in a small map
-_LONGEST_NAME = 28
 
 
 @picture.register(pd.DataFrame)
@@ -75,6 +74,8 @@ def gallery_picture(maps: Mapping[str, Any]) -> Picture:
     # However far from a row the pointer is, it is then over that row's map.
     drawn["layout"] |= {"hoverdistance": -1, "margin": {"l": 26, "r": 6, "t": 54, "b": 30}}
     drawn["layout"]["legend"] |= {"itemsizing": "constant"}
+    if "y" in drawn["layout"]["legend"]:  # a share of the height, which must clear the titles
+        drawn["layout"]["legend"]["y"] = 1 + 0.13 / lines
     return drawn
 
 
@@ -121,7 +122,7 @@ def importance_picture(found: pd.DataFrame, regression: bool = False) -> Picture
         "hoverinfo": "x",
     }
     name, style = ("RMSE", "") if regression else ("error rate", ".3~%")
-    title = f"rise in the held-out {name} when the feature is shuffled, ± 1 SE"
+    title = f"rise in held-out {name} when shuffled, ± 1 SE"
     names = {"tickvals": places, "ticktext": [_short(name) for name in found["feature"]]}
     layout = base_layout(
         xaxis=axis_layout(title, tickformat=style, side="top", zeroline=True, zerolinecolor=MUTED),
@@ -139,5 +140,4 @@ def _thinned(grid: Any) -> Any:
 
 
 def _short(name: object) -> str:
-    text = str(name)
-    return literal(text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 1]}…")
+    return literal(shortened(name))
