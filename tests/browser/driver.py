@@ -187,3 +187,15 @@ class Tab:
     def confusion(self, which=0):
         cells = self.page.locator(".bl-confusion").nth(which).locator(".bl-count")
         return [int(text) for text in cells.all_text_contents()]
+
+    def texts(self, selector):
+        return self.page.locator(selector).all_text_contents()
+
+    def row(self, title):
+        """Of a small table."""
+        named = self.page.get_by_text(title, exact=True)
+        return self.page.locator(".bl-table tr").filter(has=named)
+
+    def matrix(self):
+        """The confusion matrix on Evaluate."""
+        return self.page.locator(".st-key-cells .bl-plot").evaluate("plot => plot.data[0].text")

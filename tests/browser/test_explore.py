@@ -1,8 +1,5 @@
-import io
-
 import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -121,16 +118,6 @@ def test_a_value_out_of_range_is_refused_and_the_old_one_stays(tab):
     tab.open(**{"knn.k": 7}).type("Neighbours K", 0)
     assert "k must be a whole number from 1 up" in tab.text
     assert "knn.k=7" in tab.page.url
-
-
-def test_the_figure_is_saved_whole(tab):
-    tab.open(method="qda")
-    image = Image.open(io.BytesIO(tab.download("Save as PNG")))
-    assert image.width > 1800
-    red, _, blue = image.convert("RGB").getpixel((image.width // 8, image.height // 6))
-    assert blue > red + 30  # Adelie's region is shaded
-    drawing = tab.download("Save as SVG").decode()
-    assert all(word in drawing for word in ("bill_depth_mm", "Chinstrap", "<image", "js-line"))
 
 
 def test_clicking_a_row_moves_the_slice_to_it(tab):

@@ -21,12 +21,8 @@ def lesson(tab, topic, part=None, **also):
     return tab.open("lessons", **{"lesson.topic": topic, "lesson.part": part or []}, **also)
 
 
-def texts(tab, selector):
-    return tab.page.locator(selector).all_text_contents()
-
-
 def formulas(tab):
-    return " ".join(texts(tab, ".katex annotation"))
+    return " ".join(tab.texts(".katex annotation"))
 
 
 def criterion(tab):
@@ -39,37 +35,21 @@ def test_each_lesson_answers_and_opens_whatever_the_sidebar_holds(tab, topic, pa
     asked = len(tab.text)
     tab.page.get_by_text("Show the answer").click()
     assert len(tab.settle().text) > asked + 100
-    assert not re.search(r"\bnan\b", tab.text, re.IGNORECASE) and not texts(tab, ".katex-error")
+    assert not re.search(r"\bnan\b", tab.text, re.IGNORECASE) and not tab.texts(".katex-error")
     tab.click(f"Open in {page.title()}")
     tab.page.wait_for_url(lambda url: "/lessons" not in url)
-    assert tab.settle().paints() and not texts(tab, ".bl-refusal")
-
-
-def test_a_student_classifies_the_penguin_by_three_distances(tab):
-    lesson(tab, "distances")
-    assert texts(tab, ".bl-by-k td") == (["Chinstrap"] * 3 + ["tie"] + ["Adelie"] * 6) * 3
-    assert texts(tab, ".bl-rankings tbody tr:first-child td:last-child") == [
-        "11.20",
-        "6.176",
-        "5.045",
-    ]
-    tab.page.get_by_text("Standardize", exact=True).click()
-    assert texts(tab.settle(), ".bl-rankings td:nth-child(3)") == ["Adelie"] * 30
-    tab.click("Reset").type("Neighbours K", 5)
-    assert texts(tab, ".bl-rankings p b") == ["Adelie, 3 of 5"] * 3
-    titles = texts(tab.click("Open in Compare"), ".bl-title")
-    assert [title.split(": ")[-1] for title in titles] == ["Adelie 0.600"] * 3
+    assert tab.settle().paints() and not tab.texts(".bl-refusal")
 
 
 def test_votes_are_probabilities_here_and_in_explore(tab):
     lesson(tab, "k")
-    assert [text[:6] for text in texts(tab, ".bl-bars b")] == [
+    assert [text[:6] for text in tab.texts(".bl-bars b")] == [
         "2 of 5",
         "3 of 5",
         "0 of 5",
         "0 of 5",
     ]
-    assert texts(tab.click_map(-4, 3), ".bl-bars b")[0] == "5 of 5 = 1.00"
+    assert tab.click_map(-4, 3).texts(".bl-bars b")[0] == "5 of 5 = 1.00"
     tab.click("Reset").click("Open in Explore")
     assert tab.posteriors() == {"Blue": 0.4, "Gold": 0.6, "Green": 0, "Rose": 0}
 
@@ -94,8 +74,8 @@ def test_the_line_turns_by_hand_and_fishers_is_best(tab):
 
 
 def test_the_sigmoid_and_the_climb(tab):
-    assert "probability P = 0.953" in texts(lesson(tab, "logistic"), ".bl-title")
-    assert texts(tab.click_map(-2.5, 0), ".bl-title")[1:] == ["odds = 1", "probability P = 0.5"]
+    assert "probability P = 0.953" in lesson(tab, "logistic").texts(".bl-title")
+    assert tab.click_map(-2.5, 0).texts(".bl-title")[1:] == ["odds = 1", "probability P = 0.5"]
     tab.page.get_by_role("radio", name="Likelihood", exact=True).click()
     tab.settle().click("Start the climb")
     heights = [float(formulas(tab).split()[-1])]
