@@ -35,9 +35,13 @@ def preview(data: Dataset) -> None:
 
 
 def rows(frame: pd.DataFrame, most_height: int = 360) -> None:
-    """Rows under the file's own numbers, with every digit that they have."""
-    exact = st.column_config.NumberColumn(format="%g")
+    """Rows under the file's own numbers, with all their digits short of rounding noise."""
+    exact = st.column_config.NumberColumn(format="%.14g")
     config = dict.fromkeys(frame.select_dtypes("float").columns, exact)
+    # Streamlit sizes a column by a few of its cells, which would cut off a rare long one.
+    for name, column in frame.select_dtypes(exclude="number").items():
+        if column.astype(str).str.len().max() > 30:
+            config[name] = st.column_config.Column(width="large")
     height = min(38 + 28 * len(frame), most_height)
     st.dataframe(
         frame.rename_axis(None),

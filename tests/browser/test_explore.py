@@ -150,3 +150,8 @@ def test_compare_takes_one_method_twice_and_overlays(tab):
     tab.page.get_by_text("Overlay").click()
     assert "Models disagree" in tab.settle().text
     assert "The models disagree on" in tab.text
+
+
+def test_a_popover_opened_by_keyboard_takes_the_focus(tab):
+    tab.open(method="lda").page.get_by_role("button", name="Priors").press("Enter")
+    expect(tab.page.get_by_role("slider", name="Prior π of Adelie")).to_be_focused()

@@ -63,7 +63,9 @@ def test_a_student_does_the_homework(tab):
     assert [title.endswith("Adelie 0.600") for title in titles] == [True] * 3
 
     # The stock market lab, with the textbook's results.
-    tab.choose("Data", "Stock market").go("Evaluate").choose("Held-out rows", "Split by a column")
+    tab.choose("Data", "Stock market (Smarket)").go("Evaluate").choose(
+        "Held-out rows", "Split by a column"
+    )
     assert "training on Year before 2005" in tab.text
     for title, right in {"LDA": 141, "QDA": 151, "Always Up": 141}.items():
         expect(tab.row(title)).to_contain_text(f"{right} of 252")

@@ -76,7 +76,7 @@ def test_the_script_repeats_an_analysis_with_odd_names(odd, folder, capsys):
 def test_the_script_repeats_each_scheme_on_a_sample(scheme, folder):
     table = SAMPLES["smarket"].load()
     problem = make_problem(table, "Direction", ["Lag1", "Lag2"])
-    source = Source("Stock market", "smarket")
+    source = Source("Stock market (Smarket)", "smarket")
     analysis = Analysis(source, problem, False, scheme, {"QDA": bl.QDA()}, [], "QDA")
     close(run(analysis, folder)["scores"].posterior, validated(analysis, table)["QDA"].posterior)
 
@@ -85,7 +85,7 @@ def test_regression_has_a_script_and_a_report(folder):
     table = SAMPLES["auto"].load()
     problem = make_problem(table, "mpg", ["weight", "year", "origin"], regression=True)
     models = {"KNN": bl.KNNRegressor(9)}
-    analysis = Analysis(Source("Cars", "auto"), problem, False, KFold(), models, [], "KNN")
+    analysis = Analysis(Source("Cars (Auto)", "auto"), problem, False, KFold(), models, [], "KNN")
     results = validated(analysis, table)
     assert run(analysis, folder)["scores"].rmse == results["KNN"].rmse
     assert f"RMSE {results['KNN'].rmse:.4g}" in report(analysis, compare(results, problem.y))

@@ -7,6 +7,13 @@ history.pushState = (state, unused, url) =>
     ? history.replaceState(state, unused, url)
     : pushState(state, unused, url);
 
+// A popover's contents come last in the page, so one opened by keyboard takes the focus at once.
+addEventListener("click", ({ detail, target }) => {
+  if (detail || !target.closest?.("[data-testid=stPopoverButton]")) return;
+  const first = "[data-testid=stPopoverBody] :is(input, textarea, summary, button:enabled)";
+  setTimeout(() => document.querySelector(first)?.focus(), 200);
+});
+
 export function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);

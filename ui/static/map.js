@@ -19,7 +19,7 @@ class DecisionMap {
       button("−", "Zoom out", () => this.zoomBy(2)),
       button("Reset", "Show all the data", () => this.zoomTo(null)),
     ];
-    const saving = saveButtons(this.plot, () => this.zoomed(this.data.picture));
+    const saving = saveButtons(this.plot, () => this.captioned(this.zoomed(this.data.picture)));
     const tools = element("div", { className: "bl-tools" }, ...this.zoomTools, ...saving);
     this.root = element("div", { className: "bl-map" }, this.stage, tools);
     this.pointer = new Pointer(this);
@@ -79,6 +79,14 @@ class DecisionMap {
       if (span) copy[name] = { ...layout[name], range: span };
     }
     return { data, layout: copy };
+  }
+
+  // On screen the controls say which model a lone map shows; a saved one must say it itself.
+  captioned({ data, layout }) {
+    const [only, ...others] = this.data.grid?.readings ?? [];
+    if (!only?.title || others.length) return { data, layout };
+    const footnote = { x: 0.005, y: 0, yanchor: "bottom", pad: { b: 5 }, font: { size: 13 } };
+    return { data, layout: { ...layout, title: { ...footnote, text: `${only.title}. ${layout.title?.text ?? ""}` } } };
   }
 
   // Has plotly draw all that is not live, if any of that has changed.

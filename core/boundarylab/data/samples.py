@@ -72,7 +72,7 @@ SAMPLES = {
         partial(_from_scikit_learn, "breast_cancer", "diagnosis", ("malignant", "benign")),
     ),
     "default": Sample(
-        "Credit default",
+        "Credit default (Default)",
         "10,000 simulated card holders, of whom only 333 fail to pay.",
         _ISLP,
         "default",
@@ -80,7 +80,7 @@ SAMPLES = {
         partial(_packaged, "boundarylab.data", "sample_files/Default.csv"),
     ),
     "smarket": Sample(
-        "Stock market",
+        "Stock market (Smarket)",
         "1,250 days of the S&P 500. Do earlier returns foretell a rise? Today is the day's own "
         "return, so it gives the answer away.",
         _ISLP,
@@ -89,7 +89,7 @@ SAMPLES = {
         partial(_packaged, "boundarylab.data", "sample_files/Smarket.csv"),
     ),
     "auto": Sample(
-        "Cars",
+        "Cars (Auto)",
         "392 cars of 1970 to 1982. Origin 1 is American, 2 European and 3 Japanese; mpg suits "
         "regression.",
         f"StatLib, Carnegie Mellon University (1983). {_ISLP}",

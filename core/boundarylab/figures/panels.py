@@ -109,7 +109,7 @@ class Sheet:
         layout = {**self.layout, "legend": {**self.layout["legend"]}}
         if layout["annotations"]:
             layout["margin"] = {**layout["margin"], "t": 54}
-            layout["legend"] |= {"y": 1.05}
+            layout["legend"] |= {"y": 1.06}
         if classes > _LONGEST_LEGEND_ROW:
             layout["legend"] = {"tracegroupgap": 0, "font": {"size": 12}}
         return {"data": self.data, "layout": layout}
