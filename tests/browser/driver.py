@@ -88,7 +88,8 @@ class Tab:
             """() => {
               const busy = document.querySelector(
                 '.stApp:not([data-test-script-state=notRunning]), .bl-map:not([data-paints]),' +
-                '.bl-plot:empty, .bl-map[aria-busy], .bl-slider[aria-busy], [data-testid=stSkeleton],' +
+                '.bl-map[aria-busy], .bl-slider[aria-busy],' +
+                '.bl-plot:empty, [data-testid=stSkeleton],' +
                 '.stBidiComponent:not(:has([class^=bl-]), .st-key-preload *)');
               if (busy) window.quietSince = performance.now();
               return performance.now() - window.quietSince > 350;
