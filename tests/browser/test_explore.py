@@ -15,7 +15,7 @@ def probe(tab, names=BILL):
 
 
 def shading(tab):
-    return tab.page.locator(".bl-map canvas").evaluate("canvas => canvas.toDataURL()")
+    return tab.page.locator(".bl-map canvas").first.evaluate("canvas => canvas.toDataURL()")
 
 
 def slider_ends(tab, label):
@@ -155,3 +155,17 @@ def test_compare_takes_one_method_twice_and_overlays(tab):
 def test_a_popover_opened_by_keyboard_takes_the_focus(tab):
     tab.open(method="lda").page.get_by_role("button", name="Priors").press("Enter")
     expect(tab.page.get_by_role("slider", name="Prior π of Adelie")).to_be_focused()
+
+
+def test_many_rows_are_drawn_where_they_lie(tab):
+    tab.open(data="default", method="lda")
+    rows = tab.page.locator(".bl-map canvas").nth(1)
+    ink = """(canvas, [x, y]) => {
+      const box = canvas.getBoundingClientRect();
+      return canvas.getContext("2d").getImageData(x - box.left, y - box.top, 1, 1).data[3];
+    }"""
+    for _ in range(2):
+        # Many accounts have a balance of exactly 0, and none has less.
+        assert any(rows.evaluate(ink, tab.pixel(0, 1000 * at)) for at in range(30, 45))
+        assert not any(rows.evaluate(ink, tab.pixel(-90, 1000 * at)) for at in range(30, 45))
+        tab.click("Zoom out")

@@ -90,7 +90,9 @@ def test_a_student_does_the_homework(tab):
     red, _, blue = image.convert("RGB").getpixel((image.width // 8, image.height // 6))
     assert blue > red + 30  # Adelie's region is shaded
     drawing = tab.download("Save as SVG").decode()
-    assert all(word in drawing for word in ("bill_depth_mm", "Chinstrap", "<image", "js-line"))
+    assert all(
+        word in drawing for word in ("QDA.", "bill_depth_mm", "Chinstrap", "<image", "js-line")
+    )
 
 
 def test_an_analyst_goes_from_a_spreadsheet_to_a_report_and_a_script(tab, tmp_path):

@@ -1,4 +1,5 @@
 // The map. plotly draws the axes, the legend and the rows; `Layers` paints what the model changes.
+import { Crowd, crowded } from "./crowd.js";
 import { announce, element, listen, mounted, stamped } from "./dom.js";
 import { isLive, Layers, prepared } from "./layers.js";
 import { button, CONFIG, numbers, Plotly, saveButtons, themed, themeOf, unescaped, watch } from "./plotting.js";
@@ -11,8 +12,9 @@ class DecisionMap {
   constructor() {
     this.plot = element("div", { className: "bl-plot" });
     this.layers = new Layers(this.plot);
+    this.crowd = new Crowd();
     this.readout = new Readout();
-    const parts = [this.layers.under, this.plot, this.layers.over, this.layers.top, this.readout.root];
+    const parts = [this.layers.under, this.crowd.canvas, this.plot, this.layers.over, this.layers.top, this.readout.root];
     this.stage = element("div", { className: "bl-stage", tabIndex: 0, role: "application", ariaLabel: HOW }, ...parts);
     this.zoomTools = [
       button("+", "Zoom in", () => this.zoomBy(0.5)),
@@ -105,7 +107,9 @@ class DecisionMap {
     this.theme = themeOf(this.root);
     const signature = JSON.stringify([base, this.theme]);
     if (signature === this.signature || this.panning) return false;
-    const figure = themed(base, this.theme);
+    const rows = shown.filter((trace) => trace.customdata && trace.text);
+    this.crowd.traces = crowded(rows);
+    const figure = themed({ ...base, data: shown.filter((trace) => !this.crowd.traces.includes(trace)) }, this.theme);
     const config = { ...CONFIG, scrollZoom: this.data.zooms, doubleClick: false, showAxisDragHandles: false };
     await Plotly.react(this.plot, figure.data, figure.layout, config);
     if (!this.signature) {
@@ -114,7 +118,8 @@ class DecisionMap {
     }
     this.signature = signature;
     this.panels = panels;
-    this.rows = shown.filter((trace) => trace.customdata && trace.text).map(rowsOf);
+    this.rows = rows.map(rowsOf);
+    this.crowd.paint(this.plot, this.theme);
     return true;
   }
 
@@ -137,6 +142,7 @@ class DecisionMap {
   panned(finished) {
     this.panning = !finished;
     this.spans = this.currentSpans();
+    this.crowd.paint(this.plot, this.theme);
     this.paint();
     if (finished) this.zoomStamp = this.report("zoom", { spans: this.spans });
   }
