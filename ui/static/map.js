@@ -94,7 +94,11 @@ class DecisionMap {
   // Has plotly draw all that is not live, if any of that has changed.
   async drawBase() {
     const { data, layout } = this.zoomed(this.data.picture);
-    const keyOnly = ({ meta, text, ...trace }) => ({ ...trace, x: [null], y: [null] });
+    const keyOnly = ({ meta, text, ...trace }) => {
+      // A ring's weight follows their number, which must not make plotly redraw.
+      const ring = trace.marker?.symbol === "circle-open" && { marker: { ...trace.marker, size: 13, line: { width: 1.2 } } };
+      return { ...trace, ...ring, x: [null], y: [null] };
+    };
     const shown = data.flatMap((trace) => (!isLive(trace) ? trace : trace.showlegend ? keyOnly(trace) : []));
     const panels = Object.keys(layout).flatMap((name) => (name.startsWith("xaxis") ? name.slice(5) : []));
     // plotly leaves out a panel that has no trace of its own.

@@ -25,6 +25,7 @@ from boundarylab.maps.outlines import ball, joined
 from boundarylab.maps.planes import Point
 from boundarylab.methods.account import Explanation
 
+_MANY_RINGS = 200
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -131,6 +132,8 @@ def _by_value(grid: ValueMap) -> dict[str, Any]:
 
 def rings(grid: Grid, points: Floats, name: str) -> Trace:
     size = marker_size(len(grid.rows.positions))
+    if len(points) > _MANY_RINGS:  # at full weight they would merge into a blot
+        return markers(points, "circle-open", size * 1.45, INK, name=name, width=0.35)
     return markers(points, "circle-open", size * 1.9, INK, name=name, width=size / 6.5)
 
 
