@@ -59,7 +59,7 @@ def corrections(data: Dataset) -> None:
     reading = data.table.reading
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _option(data, "Sheet", "sheet", {sheet: sheet for sheet in reading.sheets or ()})
-        _option(data, "Encoding", "encoding", ENCODINGS, width=200)
+        _option(data, "Encoding", "encoding", ENCODINGS, width=270)
         _option(data, "Separator", "separator", SEPARATORS)
         _option(data, "Decimal mark", "decimal", _DECIMALS)
         if reading.header_row is not None:

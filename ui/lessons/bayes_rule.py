@@ -3,15 +3,12 @@
 from typing import Any
 
 from boundarylab.digits import listed, plain
-from boundarylab.figures.maps import map_picture
-from boundarylab.figures.points import Probe
 from boundarylab.maps.grids import decision_map
 from boundarylab.maps.outlines import thresholds
 from boundarylab.simulation.lessons.normals import two_bells
 from boundarylab.simulation.presets import square_plane
 from ui import memory, show
 from ui.lessons import frame
-from ui.map import show_map
 from ui.simulation import parts
 from ui.simulation.parts import number
 
@@ -32,16 +29,9 @@ def teach() -> None:
         values = [frame.slider(declared, usual, 170) for declared, usual in _CONTROLS.items()]
         frame.reset_button("at", *(declared.name for declared in _CONTROLS))
     grid, error = memory.remember("bells", values, lambda: _mapped(*values))
-    point = _LINE.point(parts.place("lesson.at", [0.5], _LINE))
-    explanation = grid.model.explain(point)
     picture, side = frame.stage()
     with picture:
-        show_map(
-            map_picture({"": grid}, probe=Probe(point, {"": explanation})),
-            {"": grid},
-            key="bells map",
-            on_probe=lambda place, _: parts.put_place("lesson.at", place, _LINE),
-        )
+        point, explanation = frame.probed_map(grid, "lesson.at", [0.5], "bells map")
     with side:
         frame.prose(
             r"Scale each class's density $f_c$ by its prior $\pi_c$. The posterior is that "

@@ -9,8 +9,7 @@ import pandas as pd
 
 from boundarylab.digits import plain
 from boundarylab.figures import stage
-from boundarylab.figures.maps import map_picture
-from boundarylab.figures.points import Probe, neighbour_traces, probe_marker
+from boundarylab.figures.points import neighbour_traces, probe_marker
 from boundarylab.maps.grids import decision_map
 from boundarylab.maps.planes import Axis
 from boundarylab.methods.account import Bars
@@ -111,16 +110,9 @@ def regression() -> None:
         return decision_map(KNNRegressor(k).fit(cars.X, cars.y), cars.X, plane, (800, 2), y=cars.y)
 
     grid = memory.remember("cars map", k, mapped)
-    point = plane.point(parts.place("lesson.horsepower", [120], plane))
-    explanation = grid.model.explain(point)
     picture, side = frame.stage()
     with picture:
-        show_map(
-            map_picture({"": grid}, probe=Probe(point, {"": explanation})),
-            {"": grid},
-            key="cars map",
-            on_probe=lambda place, _: parts.put_place("lesson.horsepower", place, plane),
-        )
+        point, explanation = frame.probed_map(grid, "lesson.horsepower", [120], "cars map")
     with side:
         frame.prose(
             "To predict a number, average the neighbours in place of counting their votes. The "

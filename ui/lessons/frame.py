@@ -5,9 +5,14 @@ from typing import Any
 
 import streamlit as st
 
+from boundarylab.figures.maps import map_picture
+from boundarylab.figures.points import Probe
+from boundarylab.maps.planes import Point
+from boundarylab.methods.account import Explanation
 from boundarylab.methods.parameters import Number
 from ui import controls, settings
-from ui.map import Gestures
+from ui.map import Gestures, show_map
+from ui.simulation import parts
 
 
 def toolbar() -> Any:
@@ -57,3 +62,18 @@ def question(asked: str, answer: str) -> None:
         st.markdown(f"**Question.** {asked}")
         with st.expander("Show the answer", key=f"answer:{asked}"):
             st.markdown(answer)
+
+
+def probed_map(
+    grid: Any, setting: str, default: list[float], key: str
+) -> tuple[Point, Explanation]:
+    """A map whose probe is a setting. Returns the probe, and the arithmetic there."""
+    point = grid.plane.point(parts.place(setting, default, grid.plane))
+    explanation = grid.model.explain(point)
+    show_map(
+        map_picture({"": grid}, probe=Probe(point, {"": explanation})),
+        {"": grid},
+        key=key,
+        on_probe=lambda place, _: parts.put_place(setting, place, grid.plane),
+    )
+    return point, explanation

@@ -8,12 +8,12 @@ import numpy as np
 from PIL import Image
 
 from boundarylab.arrays import Floats, Ints
-from boundarylab.figures.style import class_rgb
+from boundarylab.figures.style import ACCENT, class_rgb
 from boundarylab.maps.grids import DecisionMap, Grid, ValueMap, disagreement
 
 # Viridis at five even steps.
 VALUE_SCALE = ((68, 1, 84), (59, 82, 139), (33, 145, 140), (94, 201, 98), (253, 231, 37))
-DISPUTED = (214, 36, 110)
+DISPUTED = tuple(bytes.fromhex(ACCENT[1:]))
 
 
 def posterior_shading(grid: DecisionMap) -> dict[str, Any]:
