@@ -58,7 +58,15 @@ class Diagnosis:
 
 def box_m(X: Any, y: Any) -> BoxM | None:
     """Box's test of equal class covariances, by its chi-square approximation."""
-    return _box_m(QDA().fit(X, y), LDA().fit(X, y))
+    qda, lda = QDA().fit(X, y), LDA().fit(X, y)
+    freedoms, terms, classes = qda.counts_ - 1, len(qda.terms_.columns), len(qda.counts_)
+    if not 0 < terms <= freedoms.min() or any(shape.repaired for shape in qda.shapes_):
+        return None
+    m = max(float(freedoms @ (lda.log_determinants_ - qda.log_determinants_)), 0)
+    correction = ((1 / freedoms).sum() - 1 / freedoms.sum()) * (2 * terms**2 + 3 * terms - 1)
+    chi_square = m * (1 - correction / (6 * (terms + 1) * (classes - 1)))
+    freedom = terms * (terms + 1) * (classes - 1) // 2
+    return BoxM(m, chi_square, freedom, float(special.chdtrc(freedom, chi_square)))
 
 
 def lda_or_qda(
@@ -84,7 +92,7 @@ def lda_or_qda(
     error, spread = error_and_spread(np.array([one.losses for one in results]), split, cases)
     distances = qda.mahalanobis(qda.design(whole))
     return Diagnosis(
-        _box_m(qda, LDA().fit(whole, y)),
+        box_m(whole, y),
         {
             label: _quantiles(distances[cases.truth == code, code], terms)
             for code, label in enumerate(qda.classes_)
@@ -94,17 +102,6 @@ def lda_or_qda(
         pd.DataFrame({"pooling": poolings, "cv_error": error, "cv_se": spread}),
         paired_p(results[0], results[-1]),
     )
-
-
-def _box_m(qda: QDA, lda: LDA) -> BoxM | None:
-    freedoms, terms, classes = qda.counts_ - 1, len(qda.terms_.columns), len(qda.counts_)
-    if not 0 < terms <= freedoms.min() or any(shape.repaired for shape in qda.shapes_):
-        return None
-    m = max(float(freedoms @ (lda.log_determinants_ - qda.log_determinants_)), 0)
-    correction = ((1 / freedoms).sum() - 1 / freedoms.sum()) * (2 * terms**2 + 3 * terms - 1)
-    chi_square = m * (1 - correction / (6 * (terms + 1) * (classes - 1)))
-    freedom = terms * (terms + 1) * (classes - 1) // 2
-    return BoxM(m, chi_square, freedom, float(special.chdtrc(freedom, chi_square)))
 
 
 def _quantiles(squared: Any, terms: int) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Each tested row's prediction, from a fit that never saw it."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -22,7 +23,7 @@ FITS_TO_TUNE = 5
 @dataclass(frozen=True)
 class HeldOut:
     folds: Folds
-    notes: list[str]  # what was repaired or doubtful in some fold
+    notes: list[str]  # what was repaired or doubtful, and in how many folds
     tuned: list[dict[str, Any]]  # the parameters chosen inside each fold
 
     @property
@@ -52,11 +53,12 @@ def held_out(
     width = 0 if cases.classes is None else len(cases.classes)
     posterior: Floats = np.zeros((len(cases.X), width))
     said, pending = np.zeros_like(cases.truth), list(range(folds.count))
-    notes, tuned = _lone_notes(cases, folds), []
+    noted: Counter[str] = Counter()
+    tuned = []
     if folds.leaves_one_out and not tuner and (shortcut := closed_form(model, cases)):
         posterior, sound, fit_notes = shortcut
         said, pending = by_posterior(posterior), folds.of_row[~sound].tolist()
-        notes += fit_notes
+        noted.update(dict.fromkeys(fit_notes, int(sound.sum())))
     check_fits(len(pending) * (FITS_TO_TUNE if tuner else 1), most_fits)
     for fold, within in steps(pending, progress):
         train, test = folds.split(fold)
@@ -65,8 +67,10 @@ def held_out(
         known, new = cases.parts(train, test)
         fit = Fit(varied(model, **tuned[-1]) if tuner else model, known)
         posterior[test], said[test] = fit.answer(new.X, silent if tuner else within)
-        notes += fit.notes(new)
-    rows, more = folds.tested, (folds, list(dict.fromkeys(notes)), tuned)
+        noted.update(dict.fromkeys(fit.notes(new), 1))
+    notes = _lone_notes(cases, folds)
+    notes += [f"{_where(count, folds)}: {note}" for note, count in noted.items()]
+    rows, more = folds.tested, (folds, notes, tuned)
     if cases.classes is None:
         return ValueValidation(cases.truth[rows], said[rows], *more)
     return ClassValidation(cases.classes, cases.truth[rows], said[rows], posterior[rows], *more)
@@ -78,6 +82,13 @@ def check_fits(fits: int, most: float) -> None:
             f"It would take {fits:,} fits, and the limit is {most:,}. "
             "Use k-fold cross-validation instead."
         )
+
+
+def _where(count: int, folds: Folds) -> str:
+    """A note on a fold's rows need not hold for the whole table, so it says where it arose."""
+    if folds.count == 1:
+        return "In this split"
+    return "In every fold" if count == folds.count else f"In {count:,} of {folds.count:,} folds"
 
 
 def _lone_notes(cases: Cases, folds: Folds) -> list[str]:

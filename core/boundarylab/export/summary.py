@@ -73,7 +73,12 @@ def validation_notes(comparison: Comparison) -> Iterator[str]:
         for note in result.notes:
             owners.setdefault(note, []).append(title)
     for note, titles in owners.items():
-        yield note if len(titles) == len(results) else f"{listed(titles)}: {note}"
+        yield note if len(titles) == len(results) else _owned(note, listed(titles))
+
+
+def _owned(note: str, owners: str) -> str:
+    """A fold's note opens with where it arose, which reads on from its owners' names."""
+    return f"{owners}, in {note[3:]}" if note.startswith("In ") else f"{owners}: {note}"
 
 
 def conventions(comparison: Comparison) -> str:
