@@ -22,6 +22,7 @@ def explore() -> None:
     with picture:
         board = Board.of_slots([slot], views.choose(problem))
         with st.container():
+            results.split_line(board)
             show.notes(board.notes())
         board.show("explore map")
     ((title, model),) = board.models.items()
@@ -33,6 +34,7 @@ def explore() -> None:
         results.why(model, board.probe.explanations[title])
 
     with details:
+        results.held_out_fits(board)
         show.heading("On the training rows")
         results.training_fit(board, title)
         show.heading(f"The fitted model: {title}")

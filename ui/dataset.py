@@ -87,7 +87,8 @@ def problem() -> Problem:
 
 def _depends_on_data(name: str) -> bool:
     by_class_or_column = name.endswith(".priors") or ".distributions." in name
-    return settings.holds_data_values(name) or name == "axes" or by_class_or_column
+    by_table = name in ("axes", settings.HOLD_OUT)
+    return settings.holds_data_values(name) or by_table or by_class_or_column
 
 
 @cache

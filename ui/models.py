@@ -54,8 +54,8 @@ def affordable(model: Method, on_slice: bool = False) -> int:
     return int(_PATIENCE / model.effort(on_slice))
 
 
-def judged_rows(problem: Problem, fitted_models: Iterable[Method]) -> Ints | None:
-    """A fixed sample of the training rows, if these models would be slow on all of them."""
+def judged_rows(problem: Problem, fitted_models: Iterable[Method], role: str = "") -> Ints | None:
+    """A fixed sample of the problem's rows, if these models would be slow on all of them."""
     count = 10 ** int(np.log10(max(min(map(affordable, fitted_models)), 1000)))
     if len(problem.y) <= 2 * count:
         return None
@@ -63,17 +63,21 @@ def judged_rows(problem: Problem, fitted_models: Iterable[Method]) -> Ints | Non
     def sample() -> Ints:
         return np.sort(np.random.default_rng(0).choice(len(problem.y), count, replace=False))
 
-    return memory.remember(f"{count} judged rows", problem, sample)
+    return memory.remember(f"{count} judged rows {role}", problem, sample)
 
 
 def training_scores(slot: str, problem: Problem, rows: Ints | None, role: str = "") -> Any:
-    model = fitted(slot, problem, role)
+    return scores(fitted(slot, problem, role), problem, rows, f"{slot} {role}")
+
+
+def scores(model: Method, problem: Problem, rows: Ints | None, name: str) -> Any:
+    """Of a fitted model on the problem's `rows`, or on all of them."""
     chosen = slice(None) if rows is None else rows
 
-    def scores() -> Any:
+    def scored() -> Any:
         return score(model, problem.X.iloc[chosen], problem.y.iloc[chosen])
 
-    return memory.remember(f"scores {slot} {role}", (model, rows), scores)
+    return memory.remember(f"scores {name}", (model, problem, rows), scored)
 
 
 def titles(slots: list[str], problem: Problem) -> dict[str, str]:

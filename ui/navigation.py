@@ -7,6 +7,7 @@ import streamlit as st
 _FOLDER = Path(__file__).parents[1] / "pages"
 _NAMES = ("explore", "compare", "features", "evaluate", "predict", "simulate", "lessons", "data")
 WITH_OWN_DATA = ("simulate", "lessons")
+WITH_HOLD_OUT = ("", "compare")  # the first page has no path
 
 
 def page(name: str) -> st.Page:

@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from boundarylab.digits import plain
+from boundarylab.data import Problem
+from boundarylab.digits import counted, plain
 from boundarylab.evaluation.scores import ClassScores
 from boundarylab.export.tables import confusion_html
 from boundarylab.figures.charts import residual_picture
 from boundarylab.methods.account import Bars, Explanation
 from ui import models, show
 from ui.board import Board
-from ui.views import View
+from ui.evaluation.training import Training
 
 _MOST_POSTERIORS = 6
 
@@ -49,23 +50,58 @@ def training_fit(board: Board, title: str) -> None:
     slot, view = board.slots[title], board.view
     rows = models.judged_rows(view.problem, board.models.values())
     scores = models.training_scores(slot, view.problem, rows)
-    show.text(
-        _headline(scores, view) + (" with these two features." if view.kind == "refit" else ".")
-    )
+    ending = " with these two features." if view.kind == "refit" else "."
+    show.text(_headline(scores, view.problem, "training") + ending)
     if view.kind == "refit":
         with show.refusals():
             rows = models.judged_rows(view.whole, [models.fitted(slot, view.whole, "whole")])
             whole = models.training_scores(slot, view.whole, rows, "whole")
-            show.text(f"{_headline(whole, view)} with all {view.whole.X.shape[1]} features.")
+            headline = _headline(whole, view.whole, "training")
+            show.text(f"{headline} with all {view.whole.X.shape[1]} features.")
+    _errors(scores, f"residuals:{slot}")
+
+
+def split_line(board: Board) -> None:
+    """Above a map that was not fitted on all rows: which it was, and how a lone model fares."""
+    if isinstance(problem := board.view.problem, Training):
+        words = [problem.words]
+        if len(board.models) == 1:
+            scores = _held_out_scores(board, problem, *board.models)
+            words.append(f"{_headline(scores, problem.held_out, 'held-out')}.")
+        show.text(" ".join(words), small=True)
+
+
+def held_out_fits(board: Board) -> None:
+    """Each model's errors on the rows that were held out, if any were."""
+    if not isinstance(problem := board.view.problem, Training):
+        return
+    show.heading("On the held-out rows", "They are not on the map")
+    with st.container(horizontal=True, gap="medium"):
+        for title, slot in board.slots.items():
+            scores = _held_out_scores(board, problem, title)
+            with st.container(width=420, gap="xsmall"):
+                if len(board.slots) > 1:
+                    show.subheading(title)
+                show.text(f"{_headline(scores, problem.held_out, 'held-out')}.")
+                _errors(scores, f"held-out residuals:{slot}")
+
+
+def _held_out_scores(board: Board, problem: Training, title: str) -> Any:
+    rows = models.judged_rows(problem.held_out, board.models.values(), "held-out")
+    name = f"{board.slots[title]} held-out"
+    return models.scores(board.models[title], problem.held_out, rows, name)
+
+
+def _errors(scores: Any, key: str) -> None:
     if isinstance(scores, ClassScores):
         st.html(confusion_html(scores))
     else:
-        show.chart(residual_picture(scores), f"residuals:{slot}", height=260)
+        show.chart(residual_picture(scores), key, height=260)
 
 
-def _headline(scores: Any, view: View) -> str:
-    sampled = "sampled " * (len(scores.truth) < len(view.problem.y))
-    rows = f"{len(scores.truth):,} {sampled}training rows"
+def _headline(scores: Any, problem: Problem, which: str) -> str:
+    sampled = "sampled " * (len(scores.truth) < len(problem.y))
+    rows = counted(len(scores.truth), f"{sampled}{which} row")
     if isinstance(scores, ClassScores):
         return f"Accuracy {scores.accuracy:.1%}: {scores.right:,} of {rows} right"
     return f"RMSE {plain(scores.rmse)} and R² {plain(scores.r_squared, 3)} on {rows}"

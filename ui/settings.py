@@ -16,6 +16,7 @@ Value = TypeVar("Value")
 Store = dict[str, list[str]]
 
 OWN_FILE = "file"  # the value of "data" when it is not a sample
+HOLD_OUT = "evaluate.hold"  # whether Explore and Compare fit on the training rows only
 _DATA_VALUES = ("probe.", "zoom", "value.")  # in a link only while the data is a sample
 _NEVER_LINKED = ("workspace.",)
 _SHELL = {"data", "target", "features", "task", "fill", "method", "models", "layout"}

@@ -14,6 +14,7 @@ from boundarylab.digits import counted, listed
 from boundarylab.errors import InputError
 from ui import controls, dataset, memory, navigation, settings, show, uploads, workspace
 from ui.dataset import Dataset
+from ui.evaluation import training
 from ui.settings import OWN_FILE
 
 _TASKS = {"classes": "Classes", "measurement": "Measurement"}
@@ -22,19 +23,23 @@ _MOST_CODES = 50  # a number with more values than this can only be a measuremen
 
 def draw(with_columns: bool) -> bool:
     """Sets the tab's problem. Returns whether a new table has just been uploaded."""
-    before = dataset.current()
     chooser = st.container()
     with st.container():
         label = "Upload a table or a workspace"
-        arrived = uploads.take(label, "upload", _receive, label_visibility="collapsed")
+        is_new_table = uploads.take(label, "upload", _receive, label_visibility="collapsed")
     with chooser:
         _choose_data()
+        if not with_columns:
+            show.text("For the other pages: this one has its own.", small=True)
     data = dataset.current()
     try:
         if data is None:
             raise InputError(_awaited_file())
         with st.container(key="columns" if with_columns else "hidden-columns"):
-            st.session_state["problem"] = _choose_problem(data)
+            problem = _choose_problem(data)
+            if st.session_state["page"] in navigation.WITH_HOLD_OUT:
+                problem = training.choose(problem)
+            st.session_state["problem"] = problem
     except InputError as error:
         st.session_state["problem"] = str(error)
     store, own = settings.everything(), dataset.own()
@@ -46,9 +51,10 @@ def draw(with_columns: bool) -> bool:
         on_click="ignore",
         type="tertiary",
         icon=":material/save:",
-        help="One file with your data and every setting. Upload it to carry on.",
+        help="One file with your data and every setting, but not the rows given to Predict. "
+        "Upload it to carry on.",
     )
-    return arrived and data is not before and not st.session_state.pop("restored", False)
+    return bool(is_new_table)
 
 
 def _choose_data() -> None:
@@ -66,8 +72,9 @@ def _choose_data() -> None:
     controls.select("Data", "data", labels, dataset.FIRST_SAMPLE, on_choice=chosen)
 
 
-def _receive(name: str, content: bytes) -> None:
-    st.session_state["restored"] = is_workspace = name.lower().endswith(".json")
+def _receive(name: str, content: bytes) -> bool:
+    """Whether a table was read, rather than a workspace or nothing."""
+    is_workspace = name.lower().endswith(".json")
     settings.complaints().clear()
     try:
         if is_workspace:
@@ -77,6 +84,8 @@ def _receive(name: str, content: bytes) -> None:
     except InputError as error:
         settings.complaints().append(f"{name} could not be used. {error} Your earlier data stays.")
         st.session_state["unread"] = None if is_workspace else (name, content)
+        return False
+    return not is_workspace
 
 
 def _awaited_file() -> str:

@@ -1,6 +1,7 @@
 """A student's job and an analyst's, each from start to end. A teacher's is in test_simulate.py."""
 
 import io
+import json
 import subprocess
 import sys
 
@@ -19,7 +20,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from tests.answers import dataset
+from tests.answers import HERE, dataset
 
 PENGUIN = {"bill_depth_mm": 19, "bill_length_mm": 40, "flipper_length_mm": 185, "body_mass_g": 3345}
 MALIGNANT, BENIGN = "bösartig", "gutartig"
@@ -32,6 +33,12 @@ def numbers(row):
 def cells(page, selector):
     rows = page.locator(selector).first.locator("tbody tr").all()
     return [row.locator("th, td").all_text_contents() for row in rows]
+
+
+def smarket_in_r(title):
+    """R's fit to the days before 2005. Its first query is Lag1 = 1.2, Lag2 = 1.1."""
+    book = json.loads((HERE / "reference" / "islr_chapter4.json").read_text(encoding="utf-8"))
+    return next(one for one in book["cases"] if one["id"] == f"smarket-{title.lower()}")["expected"]
 
 
 def european(frame):
@@ -71,17 +78,23 @@ def test_a_student_does_the_homework(tab):
         expect(tab.row(title)).to_contain_text(f"{right} of 252")
     assert tab.click("Choose QDA").click("Errors", "tab").matrix() == [["30", "81"], ["20", "121"]]
 
-    # One posterior, by hand from the screen.
-    tab.go("Explore").type("Lag1", -1.5).type("Lag2", 0.5)
-    priors, densities, posteriors = (
-        numbers(tab.row(name).first) for name in ("prior π", "density f", "posterior")
-    )
-    days = dataset("Smarket").groupby("Direction")[["Lag1", "Lag2"]]
-    normals = [multivariate_normal(own.mean(), own.cov()) for _, own in days]
-    assert priors == pytest.approx(list(days.size() / 1250), rel=1e-3)
-    assert densities == pytest.approx([normal.pdf([-1.5, 0.5]) for normal in normals], rel=1e-3)
-    products = np.multiply(priors, densities)
-    assert posteriors == pytest.approx(products / products.sum(), abs=5e-4)
+    # One posterior of each of those very models, by hand from the screen and against R's.
+    tab.click("Methods", "tab").click("Explore this fit").type("Lag1", 1.2).type("Lag2", 1.1)
+    assert "Fitted on 998 rows only, by a split, training on Year before 2005" in tab.text
+    for title, right in {"QDA": 151, "LDA": 141}.items():
+        assert f"{right} of 252 held-out rows right" in tab.choose("Method", title).text
+        r = smarket_in_r(title)
+        assert tab.confusion() == np.ravel(r["test_confusion"]).tolist()
+        priors, densities, posteriors = (
+            numbers(tab.row(name).first) for name in ("prior π", "density f", "posterior")
+        )
+        spreads = r.get("covariances") or [r["pooled_covariance"]] * 2
+        normals = map(multivariate_normal, r["means"], spreads)
+        assert priors == pytest.approx(r["priors"], rel=1e-3)
+        assert densities == pytest.approx([normal.pdf([1.2, 1.1]) for normal in normals], rel=1e-3)
+        products = np.multiply(priors, densities)
+        assert posteriors == pytest.approx(products / products.sum(), abs=2e-4)
+        assert posteriors == pytest.approx(r["posterior"][0], abs=5e-5)
 
     # A sharp, labelled figure.
     tab.choose("Data", "Penguins").choose("Method", "QDA")

@@ -15,7 +15,7 @@ from boundarylab.figures.charts import residual_picture
 from boundarylab.figures.decisions import CURVES, LONGEST_LABEL, confusion_picture
 from ui import controls, inspection, memory, models, settings, show, views
 from ui.board import Board
-from ui.evaluation import deciding, lineup, parts
+from ui.evaluation import deciding, lineup, parts, splitting, training
 
 _ROWS = {"held-out": "Held-out", "training": "Training"}
 _DETAILS = {"roc": "ROC", "precision": "Precision", "calibration": "Calibration", "rows": "Rows"}
@@ -59,20 +59,24 @@ def _scores(problem: Problem, slot: str, which: str) -> tuple[Any, Any]:
     if which == "held-out":
         validation = lineup.validation(slot, problem)
         return validation, validation.rows
-    rows = models.judged_rows(problem, [models.fitted(slot, problem)])
-    scores = models.training_scores(slot, problem, rows)
-    return scores, np.arange(len(problem.y)) if rows is None else rows
+    known = _fitted_on(problem)
+    rows = models.judged_rows(known, [models.fitted(slot, known)])
+    positions = splitting.folds(problem).training
+    return models.training_scores(slot, known, rows), positions if rows is None else positions[rows]
+
+
+def _fitted_on(problem: Problem) -> Problem:
+    return problem if splitting.cross_validates(problem) else training.part(problem)
 
 
 def _map(problem: Problem, slot: str, costs: list[float] | None) -> None:
-    picture = st.container(gap="xsmall")
-    board = Board.of_slots([slot], views.choose(problem))
+    picture, known = st.container(gap="xsmall"), _fitted_on(problem)
+    board = Board.of_slots([slot], views.choose(known))
     with picture:
         weights = None if costs is None else np.array(costs)
         board.show("evaluate map", costs=weights, probe=False, height=_MAP_HEIGHT)
-        show.text(
-            "The map shows the fit to all rows, so its errors are training errors.", small=True
-        )
+        rows = "all rows" if known is problem else f"the {len(known.y):,} training rows"
+        show.text(f"The map shows the fit to {rows}, so its errors are training errors.", True)
 
 
 def _matrix(scores: ClassScores) -> None:

@@ -10,7 +10,7 @@ from boundarylab.evaluation.comparison import LEVEL, p_text
 from boundarylab.evaluation.covariances import Diagnosis, lda_or_qda
 from boundarylab.figures.errors import curves_picture, quantile_picture
 from ui import show as display
-from ui.evaluation import parts, splitting
+from ui.evaluation import parts, splitting, training
 
 _MOST_ROWS = 100_000
 _HEIGHT = 270
@@ -19,6 +19,7 @@ _HEIGHT = 270
 def show(problem: Problem) -> None:
     """It uses the held-out rows that are set on Evaluate."""
     parts.style()
+    problem = training.whole(problem)
     with display.refusals():
         if problem.regression:
             raise InputError("LDA and QDA predict classes, and this target is a measurement.")

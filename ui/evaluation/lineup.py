@@ -13,7 +13,7 @@ from boundarylab.export import summary
 from boundarylab.figures.errors import comparison_picture
 from boundarylab.methods.registry import methods_for
 from ui import memory, models, settings, show
-from ui.evaluation import parts, splitting, tuning
+from ui.evaluation import parts, splitting, training, tuning
 
 
 def titles(problem: Problem) -> dict[str, str]:
@@ -81,3 +81,5 @@ def _next_steps(problem: Problem, chosen: str, best: str) -> None:
             with show.refusals():
                 tuning.use_best(slot, problem)
         st.rerun()
+    if not splitting.cross_validates(problem):
+        training.explore_button()

@@ -13,7 +13,7 @@ from boundarylab.evaluation.progress import Progress
 from ui import controls, memory, models, settings, show
 
 Result = TypeVar("Result")
-_UNNOTICED, _BETWEEN_REPORTS = 0.3, 0.1  # seconds
+_BETWEEN_REPORTS = 0.1  # seconds
 
 
 def style() -> None:
@@ -33,7 +33,7 @@ def tabs(name: str, contents: Mapping[str, tuple[str, Callable[[], None]]]) -> N
 
 def watched(name: str, inputs: Any, doing: str, compute: Callable[[Progress], Result]) -> Result:
     """`memory.remember` with a progress bar. Each report lets a changed control stop the work."""
-    bar, due = st.empty(), time.monotonic() + _UNNOTICED
+    bar, due = st.empty(), 0.0
 
     def report(share: float) -> None:
         nonlocal due
@@ -41,8 +41,12 @@ def watched(name: str, inputs: Any, doing: str, compute: Callable[[Progress], Re
             bar.progress(min(share, 1.0), f"{doing}…")
             due = time.monotonic() + _BETWEEN_REPORTS
 
+    def started() -> Result:
+        report(0)  # the first step may be a long one; the style sheet hides a brief bar
+        return compute(report)
+
     try:
-        return memory.remember(name, inputs, lambda: compute(report))
+        return memory.remember(name, inputs, started)
     finally:
         bar.empty()
 

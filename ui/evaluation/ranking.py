@@ -1,5 +1,6 @@
 """The Features page: the best pairs, each feature's importance, and Fisher's projection."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -12,6 +13,7 @@ from boundarylab.evaluation.features import permutation_importance, rank_pairs
 from boundarylab.evaluation.fitting import on_columns
 from boundarylab.evaluation.folds import KFold
 from boundarylab.evaluation.pair_batch import blend_of
+from boundarylab.evaluation.progress import Progress, steps
 from boundarylab.figures.ranking import (
     GALLERY_COLUMNS,
     gallery_picture,
@@ -92,17 +94,22 @@ def pairs_tab(wide: Problem, slot: str) -> None:
     if st.session_state.pop("pair opened", False):
         st.switch_page(navigation.page("explore"))
     x, y, best = ranking.iloc[0]
+    rank = "best" if len(ranking) > 1 else "only"
+    optimism = (
+        f"; the best of {len(ranking):,} pairs is optimistic, since it was picked as the best"
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
-        parts.verdict(f"{x} and {y} are the best pair for {model.title}: {_score(best, wide)}.")
-        st.button("Open the best pair", type="primary", on_click=open_pair, args=(0,))
+        parts.verdict(f"{x} and {y} are the {rank} pair for {model.title}: {_score(best, wide)}.")
+        st.button(f"Open the {rank} pair", type="primary", on_click=open_pair, args=(0,))
     with st.container(key="wide-optimism"):
         show.text(
-            f"Click a map to open it. Scores are on held-out rows, by {rows.folds.description}; "
-            f"the best of {counted(len(ranking), 'pair')} is optimistic, since it was picked as "
-            f"the best.{rows.remark}",
+            f"Click a map to open it. Scores are on held-out rows, by {rows.folds.description}"
+            f"{optimism * (len(ranking) > 1)}.{rows.remark}",
             small=True,
         )
-    drawn = memory.remember("gallery", ranking, lambda: _gallery(model, wide, ranking))
+    drawn = parts.watched(
+        "gallery", ranking, "Drawing the maps", partial(_gallery, model, wide, ranking)
+    )
     lines = -(-min(len(ranking), _MAPS) // GALLERY_COLUMNS)
     with st.container(key="gallery", gap="xsmall"):
         show.chart(drawn, "pair maps", 60 + 215 * lines, open_pair)
@@ -152,7 +159,7 @@ def importance_tab(wide: Problem, slot: str) -> None:
 def fisher_tab(wide: Problem) -> None:
     if wide.X.shape[1] < 2:
         raise InputError("A projection needs two or more candidate columns.")
-    fisher = memory.remember("fisher", wide, lambda: Fisher().fit(wide.X, wide.y))
+    fisher = parts.watched("fisher", wide, "Projecting", lambda _: Fisher().fit(wide.X, wide.y))
     lda = fisher.lda_
     view = View("fisher", list(wide.X.columns[:2]), wide, wide)
     parts.verdict(
@@ -200,9 +207,10 @@ def _use(features: list[str], slot: str, wide: Problem) -> None:
         settings.put("fill", True)
 
 
-def _gallery(model: Any, wide: Problem, ranking: pd.DataFrame) -> Any:
+def _gallery(model: Any, wide: Problem, ranking: pd.DataFrame, progress: Progress) -> Any:
     maps = {}
-    for rank, (x, y, score) in enumerate(ranking.head(_MAPS).itertuples(index=False), start=1):
+    best = list(ranking.head(_MAPS).itertuples(index=False))
+    for rank, ((x, y, score), _) in enumerate(steps(best, progress), start=1):
         X = wide.X[[x, y]]
         fitted = on_columns(model, [x, y]).fit(X, wide.y)
         maps[f"#{rank} · {_score(score, wide)}"] = decision_map(fitted, X, resolution=120, y=wide.y)

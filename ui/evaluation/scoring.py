@@ -144,5 +144,5 @@ def _results(predictions: Predictions, model: Any, name: str) -> None:
     if not shown.iloc[:, -1].any():
         shown = shown.iloc[:, :-1]
     inspection.rows(pd.concat([shown, predictions.rows.cells.take(at)], axis=1), 420)
-    if len(said) > len(at):
-        show.text(f"{len(at):,} rows are shown; the download has them all.", small=True)
+    cut = f"{len(at):,} rows are shown; the download has them all. " * (len(said) > len(at))
+    show.text(f"{cut}A saved workspace does not hold these rows: download them to keep them.", True)

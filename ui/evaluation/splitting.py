@@ -65,7 +65,7 @@ def scheme(problem: Problem) -> Scheme:
         case "loo":
             return LeaveOneOut()
         case "holdout":
-            return HoldOut(_value(_SHARE, problem) / 100, _value(_SEED, problem))
+            return _hold_out(problem)
         case "column":
             column = _column(problem)
             return ByColumn(column, _cut(column, problem))
@@ -73,8 +73,18 @@ def scheme(problem: Problem) -> Scheme:
 
 
 def folds(problem: Problem) -> Folds:
-    chosen = scheme(problem)
-    return memory.remember("folds", (problem, repr(chosen)), lambda: chosen.folds(problem, table()))
+    return _folds("folds", scheme(problem), problem)
+
+
+def cross_validates(problem: Problem) -> bool:
+    return _kind(problem) in ("folds", "loo")
+
+
+def single_split(problem: Problem) -> Folds:
+    """Cross-validation has no one set of training rows, so the hold-out stands in for it."""
+    if cross_validates(problem):
+        return _folds("hold-out", _hold_out(problem), problem)
+    return folds(problem)
 
 
 def portion(problem: Problem, split: Folds, most: int, name: str) -> Portion:
@@ -109,6 +119,14 @@ def choose(problem: Problem) -> None:
             controls.pick(label, "value.split", options, settings.spell(cut), None, width=135)
         else:
             controls.number(label, "value.split", float(cut), width=135)
+
+
+def _folds(name: str, chosen: Scheme, problem: Problem) -> Folds:
+    return memory.remember(name, (problem, repr(chosen)), lambda: chosen.folds(problem, table()))
+
+
+def _hold_out(problem: Problem) -> HoldOut:
+    return HoldOut(_value(_SHARE, problem) / 100, _value(_SEED, problem))
 
 
 def _kind(problem: Problem) -> str:
