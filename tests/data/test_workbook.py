@@ -3,6 +3,7 @@ import io
 import random
 import zipfile
 from contextlib import suppress
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -107,3 +108,19 @@ def test_the_breast_cancer_data_from_a_european_spreadsheet(read, form):
     assert table.kinds["ID"] == "identifier"
     assert "ID" not in suggest_features(table, "diagnosis")
     assert make_problem(table, "diagnosis", ["worst radius"]).left_out == 3
+
+
+def test_an_old_xls_workbook(read):
+    """The file was written with xlwt: a cover sheet, then a title above these cells."""
+    data = Path(__file__).with_name("survey.xls").read_bytes()
+    table = read(data)
+    assert table.frame.fillna({"Länge": -1}).to_dict("list") == {
+        "Länge": [1.234, -1, 3.5],  # the second is #DIV/0!
+        "code": ["01", "02", "10"],
+        "day": ["2024-01-05", "2024-01-06", "2024-01-07"],
+        "ok": ["TRUE", "FALSE", "TRUE"],
+        "group": ["früh", "spät", "früh"],
+    }
+    assert (table.reading.sheets, table.reading.header_row) == (("about", "data"), 3)
+    with pytest.raises(InputError, match="damaged"):
+        read(data[:1000])
