@@ -1,7 +1,6 @@
 """Text files: from bytes to rows of cells."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +13,9 @@ import pyarrow.csv
 from boundarylab.data.cells import HEAD_ROWS, Block, Record, gather, joined, read_head
 from boundarylab.data.decoding import to_utf8
 from boundarylab.data.limits import MAX_ROWS, check_shape
-from boundarylab.data.separator import find_separator, prepared, split_leniently
+from boundarylab.data.quoting import standardized
+from boundarylab.data.separator import find_separator
+from boundarylab.data.splitting import lines_of, split_leniently
 from boundarylab.errors import InputError
 
 PIECE_BYTES = 2**20
@@ -41,16 +42,14 @@ class TextFile:
             data = data.replace(b"\r\r\n", b"\n")
         if stated := _SEPARATOR_LINE.match(data):
             data, separator = data[stated.end() :], separator or stated[1].decode()
-        self.data = data
-        self.cuts = _cuts(data)
-        counts = (_count_lines(data, start, end) for start, end in pairwise(self.cuts))
-        self.first_lines = list(accumulate(counts, initial=1))  # of each piece, and of none
-        check_shape(self.first_lines[-1] - HEAD_ROWS, 0)
-
-        top = list(islice(_text(data[: 2 * PIECE_BYTES]), HEAD_ROWS))
-        self.separator = separator or find_separator(top)
+        self._cut(data)
+        self.separator = separator or find_separator(self._top())
+        standard, self.notes = standardized(data, self.separator)
+        if standard is not data:
+            self._cut(standard)
+        # Arrow cannot skip spaces.
         gaps = r"^ |  | $|\t" if self.separator == " " else re.escape(f'{self.separator} "')
-        self.is_padded = any(re.search(gaps, line) for line in top)  # Arrow cannot skip spaces
+        self.is_padded = any(re.search(gaps, line) for line in lines_of(self._top()))
         self.head = read_head(self._records(0))
 
     def below(self, skipped: int, width: int) -> Block:
@@ -69,6 +68,15 @@ class TextFile:
                 block, line = self._split_until(records, resumes, width)
             blocks.append(block)
         return joined(blocks)
+
+    def _cut(self, data: bytes) -> None:
+        self.data, self.cuts = data, _cuts(data)
+        counts = (_count_lines(data, start, end) for start, end in pairwise(self.cuts))
+        self.first_lines = list(accumulate(counts, initial=1))  # of each piece, and of none
+        check_shape(self.first_lines[-1] - HEAD_ROWS, 0)
+
+    def _top(self) -> bytes:
+        return self.data[: min(self.cuts[1], 2 * PIECE_BYTES)]
 
     def _split_until(
         self, records: Iterator[Record], resumes: set[int], width: int
@@ -114,7 +122,7 @@ class TextFile:
 
         def lines() -> Iterator[str]:
             nonlocal latest
-            for text in prepared(_text(self.data, self.cuts[piece]), self.separator):
+            for text in lines_of(self.data, self.separator, self.cuts[piece]):
                 if len(text) > LONG_LINE:  # refused before it is split into millions of cells
                     check_shape(0, text.count(self.separator) + 1)
                 latest = text
@@ -134,19 +142,13 @@ class TextFile:
                     raise InputError(
                         f'A quotation mark (") on line {line} is not closed. Close or remove it.'
                     ) from error
-                if not (rows := split_leniently([latest], self.separator)):
+                if not (rows := list(split_leniently([latest], self.separator))):
                     raise InputError(
                         f"Line {line} has a cell of over {csv.field_size_limit():,} characters. "
                         "Check the separator, or shorten the cell."
                     ) from error
                 cells = rows[0]
             yield Record(line, cells)
-
-
-def _text(data: bytes, start: int = 0) -> io.TextIOWrapper:
-    stream = io.BytesIO(data)
-    stream.seek(start)
-    return io.TextIOWrapper(stream, encoding="utf-8", errors="ignore")
 
 
 def _cuts(data: bytes) -> list[int]:

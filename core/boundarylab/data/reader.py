@@ -44,6 +44,7 @@ def read_table(
     if data.startswith(PARQUET_START) and b"\0" in data:
         return build_table(read_parquet(data), Reading("parquet"), types, keep_as_typed)
     grid: Worksheet | TextFile
+    notes: list[str] = []
     if data.startswith((ZIP_START, XLS_START)):
         grid = Worksheet(data, sheet, decimal)
         reading = Reading(
@@ -52,8 +53,10 @@ def read_table(
     else:
         grid = TextFile(data, encoding, separator)
         reading = Reading("text", grid.encoding, grid.separator, decimal)
+        notes = grid.notes
     header = find_header(grid.head, header_row)
     cells = select_data(header, grid.below(header.skipped, len(header.names)))
+    cells = replace(cells, notes=notes + cells.notes)
     del data, grid  # the file's bytes make room for its numbers
     return build_table(cells, replace(reading, header_row=header.line), types, keep_as_typed)
 
