@@ -134,9 +134,7 @@ async def lesson(server):
     crowded, faults, during = quantiles(times, n=20)[-1], sum(u.faults for u in users), size()
     for user in users:
         await user.socket.close()
-    await asyncio.sleep(3 * _FORGOTTEN_AFTER)
-    await (await User(server.url, USERS + 1).join()).socket.close()  # expiry is checked on use
-    await asyncio.sleep(3 * _FORGOTTEN_AFTER)
+    await asyncio.sleep(30)
     after, sizes = size(), []
     for done in range(1, RERUNS + 1):
         await lone.change_k()
@@ -146,7 +144,7 @@ async def lesson(server):
         row(f"95th percentile of {USERS} users, beside one", *cells, "5×", crowded < 5 * alone),
         row(f"Errors or foreign data in {len(times):,} responses", faults, "", "", "0", not faults),
         row(
-            "Memory before, with and after the class",
+            "Memory before, with, and 30 s after the class",
             f"{before}, {during}, {after}",
             "",
             "",

@@ -1,0 +1,52 @@
+"""What the server does by itself: it gets ready while it starts, and tidies up after visitors."""
+
+import asyncio
+import gc
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+
+from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
+from threadpoolctl import threadpool_limits
+
+_BETWEEN_ROUNDS = 10  # seconds
+
+
+def get_ready() -> None:
+    # Arrow's own allocator never hands back what its finished threads have freed.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    import_module("ui.frame")
+    gc.freeze()  # later collections need not walk the libraries' own objects
+    threadpool_limits(1, "blas")  # its idle threads spin, and take the cores from other users
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    rounds = asyncio.create_task(_tidy())
+    yield
+    rounds.cancel()
+
+
+async def _tidy() -> None:
+    """Left alone, a quiet server would keep the data of closed tabs for ever."""
+    known: set[AppSession] = set()
+    while True:
+        await asyncio.sleep(_BETWEEN_ROUNDS)
+        # Streamlit drops the expired sessions only when it lists them.
+        present = {info.session for info in Runtime.instance()._session_mgr.list_sessions()}
+        any_left = _empty(known - present)
+        known = present
+        gc.collect()
+        if any_left:  # the allocator would keep what is free
+            import_module("pyarrow").system_memory_pool().release_unused()
+
+
+def _empty(sessions: set[AppSession]) -> bool:
+    """Streamlit's own loop holds on to the last session, and `gc.freeze` to the first."""
+    for session in sessions:
+        session.shutdown()
+        session.session_state.clear()
+        session.session_state._new_widget_state.widget_metadata.clear()  # callbacks hold data too
+    return bool(sessions)
