@@ -38,10 +38,10 @@ def test_the_grid_equals_plain_prediction(model, axes):
 @settings(max_examples=60)
 @given(
     st.integers(0, 999),
-    st.integers(1, 40),
+    st.integers(1, 60),
     st.sampled_from([1, 2, 3, 30, np.inf]),
     st.sampled_from([2, 3, 5]),
-    st.sampled_from([20, 400]),
+    st.sampled_from([20, 400, 1200]),
     st.booleans(),
 )
 def test_knn_tiles_equal_one_search_a_point(seed, k, power, features, rows, whole):

@@ -6,6 +6,7 @@ from scipy.optimize import linprog
 from sklearn import linear_model
 
 import boundarylab as bl
+from boundarylab.methods import newton
 from tests.answers import blobs, cases, close, dataset
 
 
@@ -60,7 +61,9 @@ def test_separation_agrees_with_linear_programming(seed, rows, classes, whole):
     assert bl.LogisticRegression().fit(X, y).separated_ == separable(X.to_numpy(), codes)
 
 
-@pytest.mark.parametrize(("classes", "rows", "penalty"), [(2, 90, 3), (4, 90, 3), (3, 40_000, 0)])
+@pytest.mark.parametrize(
+    ("classes", "rows", "penalty"), [(2, 90, 3), (4, 90, 3), (3, 40_000, 0), (2, 40_000, 500)]
+)
 def test_ridge_and_large_fits_match_scikit_learn(classes, rows, penalty):
     X, y = blobs(0, rows, classes=classes)
     standard = (X - X.mean()) / X.std()
@@ -77,3 +80,45 @@ def test_a_huge_value_on_its_own_side_is_not_separation(far):
     more = np.vstack([X, [far, 0]])
     model = bl.LogisticRegression().fit(more, [*y, *plain.predict(more[-1:])])
     close(model.coefficients_, plain.coefficients_, 1e-6)
+
+
+def spoiled(X, y, how):
+    """Rows that an even sample of the table misjudges."""
+    match how:
+        case "outlier":
+            X.loc[1, "f0"] = 1e6
+        case "rare column":
+            X["rare"] = X.index.isin([1, 2, 3, 4, 6, 8, 9, 11, 12, 16, 17, 18]) * 1.0
+        case "copy in the sample":
+            X["copy"] = np.where(X.index % 5, X["f0"] ** 2, X["f0"])
+        case "separate in the sample":
+            X.loc[::5, "f0"] += 50 * (y[::5] == "c00")
+        case "redundant":
+            X["sum"] = X["f0"] + X["f1"]
+    return X, y
+
+
+@pytest.mark.parametrize(("classes", "penalty"), [(2, 0), (3, 0), (3, 40)])
+@pytest.mark.parametrize(
+    "how",
+    ["", "outlier", "rare column", "copy in the sample", "separate in the sample", "redundant"],
+)
+def test_a_start_from_a_sample_changes_nothing(how, classes, penalty, monkeypatch):
+    X, y = spoiled(*blobs(3, 21_000, classes=classes), how)
+    assert newton.thinning(np.unique(y, return_inverse=True)[1], classes, 5) == 5
+    quick = bl.LogisticRegression(penalty).fit(X, y)
+    monkeypatch.setattr(newton, "_WARM_START_ROWS", 10**9)
+    plain = bl.LogisticRegression(penalty).fit(X, y)
+    assert quick.notes_ == plain.notes_
+    close(quick.coefficient_table(), plain.coefficient_table(), 1e-5)
+    close(quick.coefficients_, plain.coefficients_)
+    close(quick.deviance_, plain.deviance_)
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 9999), st.integers(4, 7), st.floats(1, 8))
+def test_separation_among_many_classes_agrees_with_linear_programming(seed, classes, apart):
+    X, y = blobs(seed, 12 * classes, features=2, classes=classes)
+    codes = np.unique(y, return_inverse=True)[1]
+    X = X.to_numpy() + apart * np.random.default_rng(seed).normal(size=(classes, 2))[codes]
+    assert bl.LogisticRegression().fit(X, y).separated_ == separable(X, codes)

@@ -38,7 +38,8 @@ class Method(BaseEstimator, ABC):
         if y is None:
             raise InputError(f"{self.title} requires y to be passed, but the target y is None.")
         frame = as_frame(X)
-        target = y if isinstance(y, pd.Series) else column_or_1d(y, warn=True)
+        plain = isinstance(y, pd.Series | np.ndarray) and y.ndim == 1
+        target = y if plain else column_or_1d(y, warn=True)
         if len(target) != len(frame):
             raise InputError(f"X has {len(frame):,} rows but y has {len(target):,}.")
         self.notes_: list[str] = []

@@ -177,15 +177,19 @@ def numbers(name: str, column: Any, gaps: bool = False) -> Floats:
 
 def sorted_levels(values: Any) -> tuple[Ints, Labels]:
     """Codes (-1 where missing) and the values present: sorted, or in their declared order."""
-    codes, found = pd.factorize(values)
-    labels = np.asarray(found)
-    if getattr(values.dtype, "ordered", False):
-        order = np.argsort(found.codes)
+    if isinstance(values.dtype, pd.CategoricalDtype):  # coded already
+        codes, labels = pd.array(values, copy=False).codes, np.asarray(values.dtype.categories)
+        order = np.flatnonzero(np.bincount(codes + np.int32(1), minlength=len(labels) + 1)[1:])
     else:
-        mixed = labels.dtype == object and len({isinstance(one, str) for one in labels}) > 1
-        order = np.argsort(labels.astype(str) if mixed else labels)
-    ranks = np.append(np.argsort(order), -1).astype(np.int16 if len(order) < 2**15 else np.intp)
-    return ranks[codes], labels[order]
+        codes, found = pd.factorize(values)
+        labels, order = np.asarray(found), np.arange(len(found))
+    if not getattr(values.dtype, "ordered", False):
+        present = labels[order]
+        mixed = labels.dtype == object and len({isinstance(one, str) for one in present}) > 1
+        order = order[np.argsort(present.astype(str) if mixed else present)]
+    ranks = np.full(len(labels) + 1, -1, np.int16 if len(order) < 2**15 else np.intp)
+    ranks[order] = np.arange(len(order))
+    return ranks.take(codes), labels[order]
 
 
 def _learn_feature(name: str, column: pd.Series, start: int, coded: bool) -> Feature:

@@ -5,7 +5,6 @@ from itertools import combinations, islice
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import cho_factor, cho_solve
 from scipy.special import ndtr, ndtri
 
 from boundarylab.arrays import Floats, Ints
@@ -16,7 +15,7 @@ from boundarylab.methods.base import Classifier
 from boundarylab.methods.equations import MOST_PAIRS, boundary_section
 from boundarylab.methods.lattice import Lattice
 from boundarylab.methods.moments import Moments, dummy_columns, informative_terms
-from boundarylab.methods.newton import climb
+from boundarylab.methods.newton import climb, thinning
 from boundarylab.methods.parameters import Number
 from boundarylab.methods.splitting import split_posterior
 from boundarylab.parallel import in_parallel, slices
@@ -62,16 +61,11 @@ class LogisticRegression(Classifier):
                 f"Logistic regression would need {size:,} coefficients here; the limit is "
                 f"{MAX_COEFFICIENTS:,}. Choose fewer features."
             )
-        columns = dummy_columns(self.encoding_)
-        moments = Moments.of(design, codes)
-        terms = informative_terms(moments, self.encoding_, columns, self.notes_)
-        # One huge value would drag a mean so far that the other rows all looked alike.
-        glance = np.sort(design[:: len(design) // 100 + 1, terms.columns], axis=0)
-        self.terms_ = replace(terms, centre=glance[len(glance) // 2])
-        rows = self._with_ones(design)
-        self.penalty_ = self.penalty
+        stride = thinning(codes, len(self.classes_), design.shape[1] + 1)
+        moments, rows = self._fit_terms(design, codes, stride)
         guess = self._guess(moments)
-        path, exists = climb(rows, codes, self._ridge(), guess)
+        self.penalty_ = self.penalty
+        path, exists = climb(rows, codes, self._ridge(rows), guess)
         self.separated_ = not exists
         if self.separated_:
             self.penalty_ = max(self.penalty, SEPARATION_PENALTY)
@@ -80,7 +74,7 @@ class LogisticRegression(Classifier):
                 f"The classes are {how}, so unpenalised coefficients have no finite value. "
                 f"This fit uses a small penalty of {plain(self.penalty_)} and has no p-values."
             )
-            path, _ = climb(rows, codes, self._ridge(), guess)
+            path, _ = climb(rows, codes, self._ridge(rows), guess)
         best = path[-1]
         self._standard = np.vstack([np.zeros(len(rows)), best.coefficients])
 
@@ -95,11 +89,27 @@ class LogisticRegression(Classifier):
         self.aic_ = self.deviance_ + 2 * best.coefficients.size
         self.bic_ = self.deviance_ + np.log(len(codes)) * best.coefficients.size
 
+    def _fit_terms(self, design: Floats, codes: Ints, stride: int) -> tuple[Moments, Floats]:
+        """Chooses and scales the terms by every `stride`-th row, and gives all rows on them."""
+        notes: list[str] = []
+        moments = Moments.of(np.asfortranarray(design[::stride]), codes[::stride])
+        terms = informative_terms(moments, self.encoding_, dummy_columns(self.encoding_), notes)
+        # One huge value would drag a mean so far that the other rows all looked alike.
+        glance = np.sort(design[:: len(design) // 100 + 1, terms.columns], axis=0)
+        self.terms_ = replace(terms, centre=glance[len(glance) // 2])
+        rows = self._with_ones(design)
+        # A sample can vouch for a column but not condemn one, and it can miss an outlier.
+        if stride > 1 and (notes or np.vecdot(rows, rows).max() > 4 * len(codes)):
+            return self._fit_terms(design, codes, 1)
+        self.notes_ += notes
+        return moments, rows
+
     def _with_ones(self, design: Floats) -> Floats:
-        rows = np.ones((1 + len(self.terms_.columns), len(design)))
+        rows = np.empty((1 + len(self.terms_.columns), len(design)))
 
         def fill(at: slice) -> None:
-            rows[1:, at] = self.terms_.standardize(design[at]).T
+            rows[0, at] = 1
+            self.terms_.standardize(design[at], out=rows[1:, at])
 
         in_parallel(fill, slices(len(design), 30_000))
         return rows
@@ -109,7 +119,7 @@ class LogisticRegression(Classifier):
         guess = np.zeros((len(self.classes_), 1 + len(self.terms_.columns)))
         guess[:, 0] = np.log(self.counts_)
         if self.counts_.sum() > _FEW_ROWS:
-            pooled = self.terms_.scale(moments.within, moments) / self.counts_.sum()
+            pooled = self.terms_.scale(moments.within, moments) / moments.counts[:, 0].sum()
             centres = self.terms_.standardize(moments.means)
             slopes = np.linalg.solve(pooled + 1e-3 * np.eye(len(pooled)), centres.T).T
             distances = (slopes * centres).sum(axis=1)
@@ -117,13 +127,13 @@ class LogisticRegression(Classifier):
             guess += damping * np.column_stack([-distances / 2, slopes])
         return guess[1:] - guess[0]
 
-    def _ridge(self) -> Floats | None:
+    def _ridge(self, rows: Floats) -> Floats:
         """Slopes are penalised about their mean over the classes, so no class is favoured."""
-        if not self.penalty_:
-            return None
         others = len(self.classes_) - 1
+        if not self.penalty_:
+            return np.zeros((others * len(rows),) * 2)
         classes = np.eye(others) - (1 / (others + 1) if others > 1 else 0)
-        slopes = np.diag(np.r_[0, np.ones(len(self.terms_.columns))])
+        slopes = np.diag([row.var(ddof=1) for row in rows])  # their scale may be a sample's
         return self.penalty_ * np.kron(classes, slopes)
 
     def _log_scores(self, design: Floats) -> Floats:
@@ -214,7 +224,7 @@ class LogisticRegression(Classifier):
 def _errors(information: Floats, to_units: Floats) -> Floats:
     """Standard errors in the data's units, from the information on standardized terms."""
     width = len(to_units)
-    covariance = cho_solve(cho_factor(information), np.eye(len(information)))
+    covariance = np.linalg.inv(information)
     size = np.abs(to_units).max(axis=1)  # taken out first, so that its square cannot overflow
     turn = to_units / size[:, None]
     blocks = (

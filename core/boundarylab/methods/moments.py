@@ -75,10 +75,12 @@ class Terms:
     centre: Floats
     spread: Floats
 
-    def standardize(self, design: Floats) -> Floats:
-        values = design.T[self.columns]
+    def standardize(self, design: Floats, out: Floats | None = None) -> Floats:
+        """(rows, terms). `out`, if given, is its transpose."""
+        whole = len(self.columns) == design.shape[1]
         with np.errstate(over="ignore"):
-            values -= self.centre[:, None]
+            chosen = design.T if whole else design.T[self.columns]
+            values: Floats = np.subtract(chosen, self.centre[:, None], out=out, order="C")
             values /= self.spread[:, None]
         return values.clip(-FAR, FAR, out=values).T
 

@@ -5,6 +5,7 @@ a row nearer to the centre than the K-th distance − 2r votes everywhere in the
 beyond the K-th + 2r nowhere. Only the band between has to be ranked point by point.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,10 +14,12 @@ from boundarylab.arrays import Floats, Ints
 from boundarylab.methods.lattice import Lattice
 from boundarylab.methods.neighbours import Voters
 from boundarylab.methods.search import Search, minkowski
-from boundarylab.parallel import CORES, in_parallel
+from boundarylab.parallel import CORES, in_parallel, slices
 
 _SIDE = 4
-_BAND_WIDTHS = (2, 3, 4, 6, 8, 12, 16, 24, 32)
+_TRIES = (1, 2, 3, 5)  # times the first list of candidates; past that, a search a point is quicker
+_BAND_WIDTHS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 80, 104, 128, 160, 208, 256, 384)
+_NARROW, _WIDE = 9, 12
 _CELLS_AT_ONCE = 100_000  # keeps a band's arrays in the processor's cache
 _FEW_VOTERS = 1500  # with fewer, threads cost more than they save
 _CANDIDATES_AT_ONCE = 2_000_000
@@ -70,15 +73,43 @@ def _strips(axis: Floats) -> Floats:
 def _tiles(voters: Voters, across: Floats, up: Floats, k: int) -> Floats:
     centres = Lattice(across.mean(axis=1), up.mean(axis=1))
     rows, columns = np.divmod(np.arange(len(up) * len(across)), len(across))
+    radius = _radius(across, up, voters.search.power)
 
     def points_of(tiles: Ints) -> Floats:
         """(dimensions, points of a tile, tiles)."""
         points = up.T[:, :, None].take(rows[tiles], -1) + across.T[:, None].take(columns[tiles], -1)
         return points.reshape(len(points), _SIDE**2, -1)
 
-    distances, found, horizon = voters.search.candidates(centres.points(), k + 6 + k // 3)
+    totals = np.empty((voters.width, _SIDE**2, len(rows)))
+    needs = np.ones(len(rows))  # the candidates that each tile seems to need; 0 once settled
+    for count in (k + 6 + k // 3) * np.array(_TRIES if voters.single else _TRIES[:1]):
+        if len(tiles := np.flatnonzero((needs > 0) & (needs < count))):
+            candidates = voters.search.candidates(centres.points(tiles), count)
+            needs[tiles] = _settle(voters, candidates, k, radius, tiles, points_of, totals)
+    if len(tiles := np.flatnonzero(needs)):
+        points = points_of(tiles).T.reshape(-1, across.shape[2])
+        answers = voters.average(points, k).reshape(voters.width, len(tiles), -1)
+        totals[:, :, tiles] = answers.swapaxes(1, 2)
+    by_place = totals.reshape(-1, _SIDE, _SIDE, len(up), len(across)).transpose(0, 3, 1, 4, 2)
+    return by_place.reshape(-1, len(up), _SIDE, len(across) * _SIDE)
+
+
+def _settle(
+    voters: Voters,
+    candidates: tuple[Floats, Ints, Floats],
+    k: int,
+    radius: float,
+    tiles: Ints,
+    points_of: Callable[[Ints], Floats],
+    totals: Floats,
+) -> Floats:
+    """Fills in `totals` for those `tiles` that their centres' `candidates` suffice for.
+
+    Returns 0 for these, and for the others about how many candidates would do.
+    """
+    distances, found, horizon = candidates
     kth = voters.kth_distance(distances, found, k)
-    margin = 2 * _radius(across, up, voters.search.power) + 4 * voters.slack(kth)
+    margin = 2 * radius + 4 * voters.slack(kth)
     sure, near = distances < kth - margin, distances <= kth + margin
     first, last = sure.sum(axis=0), near.sum(axis=0)
     sure_votes = voters.counts[found] * sure
@@ -89,26 +120,27 @@ def _tiles(voters: Voters, across: Floats, up: Floats, k: int) -> Floats:
     leader = found[first, np.arange(len(first))]
     kinds = voters.values if voters.width == 1 else voters.outputs
     mixed = (near & ~sure & (kinds[found] != kinds[leader])).any(axis=0)
-    totals = np.empty((voters.width, _SIDE**2, len(kth)))
-    totals[:] = (base + voters.tally(leader[None], left[None]))[:, None] / k
+    alike = (base + voters.tally(leader[None], left[None]))[:, None] / k
+    totals[:, :, slice(None) if len(tiles) == totals.shape[2] else tiles] = alike
 
-    widths = np.searchsorted(_BAND_WIDTHS, last - first)
-    known = (horizon > kth + margin) & (~mixed | (widths < len(_BAND_WIDTHS)))
-    for size, width in enumerate(_BAND_WIDTHS):
-        chosen = np.flatnonzero(known & mixed & (widths == size))
-        step = _CELLS_AT_ONCE // (width * _SIDE**2)
-        for tiles in (chosen[start : start + step] for start in range(0, len(chosen), step)):
-            places = first[tiles] + np.arange(width)[:, None]
-            band = found[np.minimum(places, last[tiles] - 1), tiles]
-            counts = voters.counts[band] * (places < last[tiles])
-            votes = _band_votes(voters, points_of(tiles), band, counts, left[tiles])
-            totals[:, :, tiles] = (base[:, None, tiles] + votes) / k
-    if len(tiles := np.flatnonzero(~known)):
-        points = points_of(tiles).T.reshape(-1, across.shape[2])
-        answers = voters.average(points, k).reshape(voters.width, len(tiles), -1)
-        totals[:, :, tiles] = answers.swapaxes(1, 2)
-    by_place = totals.reshape(-1, _SIDE, _SIDE, len(up), len(across)).transpose(0, 3, 1, 4, 2)
-    return by_place.reshape(-1, len(up), _SIDE, len(across) * _SIDE)
+    with np.errstate(divide="ignore", over="ignore"):  # rows grow with the area that holds them
+        needs: Floats = 1.1 * len(found) * ((kth + margin) / horizon) ** 2
+    needs[horizon > kth + margin] = 0
+    widths = np.where(mixed & (needs == 0), np.searchsorted(_BAND_WIDTHS, last - first), -1)
+    needs[widths >= (len(_BAND_WIDTHS) if voters.single else _NARROW)] = np.inf
+    for size, width in enumerate(_BAND_WIDTHS if voters.single else _BAND_WIDTHS[:_NARROW]):
+        chosen = np.flatnonzero(widths == size)
+        for at in (
+            chosen[part] for part in slices(len(chosen), _CELLS_AT_ONCE // (width * _SIDE**2))
+        ):
+            places = first[at] + np.arange(width)[:, None]
+            band = found[np.minimum(places, last[at] - 1), at]
+            counts = voters.counts[band] * (places < last[at])
+            cast = _sorted_votes if voters.single and width > _WIDE else _band_votes
+            votes = cast(voters, points_of(tiles[at]), band, counts, left[at])
+            totals[:, :, tiles[at]] = (base[:, None, at] + votes) / k
+            needs[at[np.isnan(votes[0]).any(axis=0)]] = np.inf
+    return needs
 
 
 def _radius(across: Floats, up: Floats, power: float) -> float:
@@ -129,3 +161,21 @@ def _band_votes(voters: Voters, points: Floats, band: Ints, counts: Floats, left
         within += (distance <= distances) * count
     kth = np.where(within >= left.astype(small.dtype), distances, np.inf).min(axis=0)
     return voters.tally(band[:, None], voters.share(distances, counts, kth, left))
+
+
+def _sorted_votes(
+    voters: Voters, points: Floats, band: Ints, counts: Floats, left: Floats
+) -> Floats:
+    """`_band_votes` for a wide band of single rows; NaN where rows tie for the last vote."""
+    places = np.moveaxis(voters.search.points.take(band.T, axis=0), -1, 0).copy()
+    places[0, counts.T == 0] = 1e30
+    differences = places[:, :, None] - np.ascontiguousarray(points.mT)[..., None]
+    distances = minkowski(differences, voters.search.power)  # (tiles, points of a tile, width)
+    ordered, tiles, seats = np.sort(distances), np.arange(len(left)), left.astype(int)
+    kth, beyond = ordered[tiles, :, seats - 1], ordered[tiles, :, seats]
+    ballots = (voters.outputs[band.T, None] == np.arange(voters.width)) * voters.values[
+        band.T, None
+    ]
+    votes: Floats = (distances <= kth[..., None]).astype(float) @ ballots
+    votes[beyond <= kth + voters.slack(kth)] = np.nan
+    return votes.T
