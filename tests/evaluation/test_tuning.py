@@ -42,7 +42,7 @@ def test_the_shared_search_equals_a_search_in_each_fold(seed, kind, w, standardi
     model, ks = kind(5, "minkowski", w, standardize), np.arange(1, 13)
     cases = Cases.of(model, X, y)
     split = cases.folds(folds, seed)
-    assume(batch := batch_sweep(model, cases, split, ks, silent))
+    assume(batch := batch_sweep(model, cases, split, silent, list(ks)))
     held, own = batch
     expected = np.zeros_like(held.said)
     for train, test in map(split.split, range(split.count)):
@@ -56,9 +56,9 @@ def test_the_shared_search_serves_tied_data_and_hands_over_the_fold_of_an_outlie
     X, y = blobs(0, rows=300, features=2)
     cases, ks = Cases.of(bl.KNN(), X.round(1), y), np.arange(1, 51)
     split = cases.folds(10, 0)
-    assert batch_sweep(bl.KNN(), cases, split, ks, silent)[0].settled.all()
+    assert batch_sweep(bl.KNN(), cases, split, silent, list(ks))[0].settled.all()
     cases.X.iloc[0, 0] = 1e4
-    settled = batch_sweep(bl.KNN(), cases, split, ks, silent)[0].settled
+    settled = batch_sweep(bl.KNN(), cases, split, silent, list(ks))[0].settled
     assert list(settled) == list(split.of_row != split.of_row[0])
     curve = bl.k_curve(bl.KNN(), cases.X, y)
     close(curve["cv_error"][3], bl.cross_validate(bl.KNN(4), cases.X, y).error)

@@ -70,6 +70,34 @@ def test_the_closed_form_equals_the_refit(seed, pooling, category, priors):
     close(bl.cross_validate(model, X, y, "loo").posterior, refitted(model, X, y), 1e-6, 1e-9)
 
 
+@given(SEEDS, st.sampled_from([bl.NaiveBayes(), bl.LDA(shrinkage=1), bl.QDA(None, 0.3, 1)]))
+def test_the_closed_form_without_correlations_equals_the_refit(seed, model):
+    X, y = blobs(seed, rows=27, whole=seed % 2)
+    if seed % 3 == 0:  # redundant but for one row
+        X["sum"] = X["f0"] + X["f1"] + (X.index == 5)
+    close(bl.cross_validate(model, X, y, "loo").posterior, refitted(model, X, y), 1e-6, 1e-9)
+
+
+class RefittedKNN(bl.KNN):
+    """A subclass takes no shortcut."""
+
+
+@given(SEEDS, st.integers(1, 12), st.sampled_from([1, 2, np.inf]), st.sampled_from([4, "loo"]))
+def test_knn_from_one_search_equals_the_refits(seed, k, power, folds):
+    X, y = blobs(seed, rows=40, whole=seed % 2)
+    quick, plain = (
+        bl.cross_validate(kind(k, "minkowski", power, seed % 3 > 0), X, y, folds)
+        for kind in (bl.KNN, RefittedKNN)
+    )
+    close(quick.posterior, plain.posterior)
+    assert (list(quick.predicted), quick.notes) == (list(plain.predicted), plain.notes)
+
+
+@pytest.mark.parametrize("model", [bl.KNN(), bl.NaiveBayes()], ids=repr)
+def test_leave_one_out_of_sound_data_takes_no_refit(model):
+    assert bl.cross_validate(model, *blobs(0), "loo", most_fits=0).confusion.sum() == 90
+
+
 def test_the_closed_form_serves_sound_data_and_hands_over_a_row_that_alone_gives_spread():
     X, y = blobs(0, rows=30)
     assert closed_form(bl.QDA(), Cases.of(bl.QDA(), X, y))[1].all()
@@ -77,7 +105,9 @@ def test_the_closed_form_serves_sound_data_and_hands_over_a_row_that_alone_gives
     assert np.flatnonzero(~closed_form(bl.LDA(), Cases.of(bl.LDA(), X, y))[1]).tolist() == [7]
 
 
-@pytest.mark.parametrize("model", [bl.LDA(), bl.QDA(), bl.QDA(shrinkage=0.4)], ids=repr)
+@pytest.mark.parametrize(
+    "model", [bl.LDA(), bl.QDA(), bl.QDA(shrinkage=0.4), bl.NaiveBayes(), bl.KNN()], ids=repr
+)
 @pytest.mark.parametrize(
     "name",
     ["collinear-columns", "constant-column", "flat-in-one-class", "rare-category", "tiny-scale"],
@@ -182,7 +212,7 @@ def test_bad_folds_are_refused(folds):
 def test_too_many_fits_are_refused_and_progress_only_rises():
     X, y = blobs(0)
     with pytest.raises(bl.InputError, match="90 fits"):
-        bl.cross_validate(bl.KNN(), X, y, "loo", most_fits=50)
+        bl.cross_validate(bl.LogisticRegression(), X, y, "loo", most_fits=50)
     shares = []
     bl.cross_validate(bl.KNN(), X, y, 3, tune=True, progress=shares.append)
     assert shares == sorted(shares)

@@ -10,7 +10,8 @@ import pandas as pd
 from boundarylab.errors import InputError
 from boundarylab.evaluation.fitting import Cases, Fit, on_columns
 from boundarylab.evaluation.held_out import held_out
-from boundarylab.evaluation.pair_batch import batch_errors, blend_of
+from boundarylab.evaluation.leave_one_out import blend_of
+from boundarylab.evaluation.pair_batch import batch_errors
 from boundarylab.evaluation.progress import Progress, silent, steps
 from boundarylab.evaluation.tuning import error_and_spread
 

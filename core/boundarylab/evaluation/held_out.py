@@ -12,6 +12,7 @@ from boundarylab.digits import listed
 from boundarylab.errors import InputError
 from boundarylab.evaluation.fitting import Cases, Fit, varied
 from boundarylab.evaluation.folds import Folds
+from boundarylab.evaluation.k_batch import batch_sweep
 from boundarylab.evaluation.leave_one_out import closed_form
 from boundarylab.evaluation.progress import Progress, silent, steps
 from boundarylab.evaluation.scores import ClassScores, ValueScores, by_posterior
@@ -59,6 +60,9 @@ def held_out(
         posterior, sound, fit_notes = shortcut
         said, pending = by_posterior(posterior), folds.of_row[~sound].tolist()
         noted.update(dict.fromkeys(fit_notes, int(sound.sum())))
+    elif not tuner and (batch := batch_sweep(model, cases, folds, progress)):
+        said, posterior = batch[0].said[0], batch[0].posterior.T
+        pending = np.unique(folds.of_row[~batch[0].settled]).tolist()
     check_fits(len(pending) * (FITS_TO_TUNE if tuner else 1), most_fits)
     for fold, within in steps(pending, progress):
         train, test = folds.split(fold)

@@ -28,20 +28,37 @@ _DOUBT = 100  # a gap within this many slacks might be a tie to a refit, or migh
 
 @dataclass(frozen=True)
 class Swept:
-    """(ks, rows) of predictions, and the rows for which they surely hold."""
+    """Predictions for some rows, and the rows for which they surely hold."""
 
-    said: Any
+    said: Any  # (ks, rows)
+    posterior: Floats  # (classes, rows), at the last K
     settled: Flags
+
+    @classmethod
+    def blank(cls, ks: Ints, cases: Cases) -> "Swept":
+        rows = len(cases.X)
+        said = np.zeros((len(ks), rows), cases.truth.dtype)
+        classes = 0 if cases.classes is None else len(cases.classes)
+        return cls(said, np.zeros((classes, rows)), np.zeros(rows, bool))
+
+    def fill(self, rows: Any, part: "Swept") -> None:
+        self.said[:, rows], self.posterior[:, rows] = part.said, part.posterior
+        self.settled[rows] = part.settled
 
 
 def batch_sweep(
-    model: Any, cases: Cases, folds: Folds, ks: Ints, progress: Progress
+    model: Any, cases: Cases, folds: Folds, progress: Progress, values: Any = None
 ) -> tuple[Swept, Swept] | None:
-    """The held-out and the training predictions. None where only refits will do."""
+    """The held-out and the training predictions at these values of K, or at the model's own.
+
+    None where only refits will do.
+    """
+    if type(model) not in (KNN, KNNRegressor):
+        return None
     count, width = cases.X.shape
+    ks = np.array(values or [model.k], dtype=int)
     if (
-        type(model) not in (KNN, KNNRegressor)
-        or cases.fill
+        cases.fill
         or folds.count < 2
         or len(folds.tested) < count
         or ks.max() >= min(count - folds.sizes.max(), _MOST_K)
@@ -58,19 +75,17 @@ def batch_sweep(
     if not model.standardize:
         stretches[:] = 1
     search, slack = Search(points, fitted.power_), fitted.voters_.slack
-    held, own = (
-        Swept(np.zeros((len(ks), count), cases.truth.dtype), np.zeros(count, bool)) for _ in "ho"
-    )
+    held, own = Swept.blank(ks, cases), Swept.blank(ks, cases)
     usual = int((ks.max() + 1) / (1 - folds.sizes.max() / count) * 1.12) + 4
 
     def settle(length: int, rows: Ints) -> None:
         distances, found, horizon = search.candidates(points[rows], length)
-        own.said[:, rows], own.settled[rows] = _vote(distances, found, horizon, ks, cases, slack)
+        own.fill(rows, _vote(distances, found, horizon, ks, cases, slack))
         fold = folds.of_row[rows]
         distances, found = _stretched(search, rows, found, stretches[fold], folds)
         horizon = horizon * stretches[fold].min(axis=1)
-        held.said[:, rows], sure = _vote(distances, found, horizon, ks, cases, slack)
-        held.settled[rows] = sure & regular[fold]
+        held.fill(rows, _vote(distances, found, horizon, ks, cases, slack))
+        held.settled[rows] &= regular[fold]
 
     search.prepare()
     for length in (usual, 2 * usual, 8 * usual):  # few rows need the longer lists
@@ -86,10 +101,10 @@ def batch_sweep(
 def _stretches(points: Floats, folds: Folds) -> tuple[Floats, Flags]:
     """(folds, axes): how each fold's scaling stretches them; and the folds that keep them all."""
     rows = (points - points.mean(axis=0)) / points.std(axis=0, ddof=1)
-    parts = np.split(rows[np.argsort(folds.of_row, kind="stable")], folds.sizes.cumsum()[:-1])
+    parts = np.zeros((folds.count, folds.sizes.max(), rows.shape[1]))  # short folds end in zeros
+    parts[np.arange(parts.shape[1]) < folds.sizes[:, None]] = rows[np.argsort(folds.of_row)]
     left = (len(rows) - folds.sizes)[:, None, None]
-    sums = np.array([part.sum(axis=0) for part in parts])
-    scatters = rows.T @ rows - np.array([part.T @ part for part in parts])
+    sums, scatters = parts.sum(axis=1), rows.T @ rows - parts.mT @ parts
     covariances = (scatters - sums[:, :, None] * sums[:, None, :] / left) / (left - 1)
     variances = covariances.diagonal(axis1=1, axis2=2)
     regular = variances.min(axis=1) > _LEAST_VARIANCE
@@ -114,8 +129,8 @@ def _stretched(
 
 def _vote(
     distances: Floats, found: Ints, horizon: Floats, ks: Ints, cases: Cases, slack: Any
-) -> tuple[Any, Flags]:
-    """(ks, queries) of predictions from sorted (candidates, queries), and where they are sure."""
+) -> Swept:
+    """From sorted (candidates, queries)."""
     most = int(ks.max())
     last = distances[most - 1]
     reach = last + _DOUBT * slack(last)
@@ -124,14 +139,13 @@ def _vote(
     sure = (reach < horizon) & (last < 1e300)
     gaps = np.diff(distances, axis=0)
     tied = (gaps[:most] <= reach - last).any(axis=0)
-    said = np.empty((len(ks), len(last)), dtype=cases.truth.dtype)
-    said[:, ~tied] = _decide(truth[:most, ~tied], ks, cases, None)
+    said, posterior = _decide(truth[:most], ks, cases, None)
     if tied.any():
         gaps, slacks = gaps[:, tied], slack(distances[1:, tied])
         apart = gaps > slacks / 2
         sure[tied] &= ~(apart & (gaps <= _DOUBT * slacks)).any(axis=0)
-        said[:, tied] = _decide(truth[:, tied], ks, cases, _runs(apart))
-    return said, sure
+        said[:, tied], posterior[:, tied] = _decide(truth[:, tied], ks, cases, _runs(apart))
+    return Swept(said, posterior, sure)
 
 
 def _runs(apart: Flags) -> tuple[Ints, Ints]:
@@ -162,16 +176,19 @@ def _decide(truth: Any, ks: Ints, cases: Cases, runs: tuple[Ints, Ints] | None) 
             ks[:, None] - start
         )
 
+    total = ks[:, None] * (stop - start if runs else 1)
     if cases.classes is None:
-        return votes(truth) / ks[:, None] / (stop - start if runs else 1)
+        return votes(truth) / total, np.empty((0, len(columns)))
+    posterior = np.empty((len(cases.classes), len(columns)))
     # One number orders the classes by votes, then by their nearest row, then by position,
     # which fits below 64.
     lead: Any = 0
     for code in range(len(cases.classes)):
         key = votes(truth == code)
+        posterior[code] = key[-1] / total[-1]
         nearest = (before[1:] == 0).sum(axis=0).clip(max=len(truth) - 1)
         rank = runs[0][nearest, columns] if runs else nearest
         key *= len(truth) * 64
         key += ((len(truth) - 1 - rank) * 64 + 63 - code).astype(key.dtype)
         lead = np.maximum(lead, key, out=key)
-    return 63 - (lead & 63)
+    return 63 - (lead & 63), posterior

@@ -10,22 +10,13 @@ import numpy as np
 from boundarylab.arrays import Flags, Floats, Ints
 from boundarylab.evaluation.fitting import Cases
 from boundarylab.evaluation.folds import Folds
-from boundarylab.evaluation.leave_one_out import SOUND, pooling_of
+from boundarylab.evaluation.leave_one_out import SOUND, blend_of
 from boundarylab.evaluation.progress import Progress, steps
 from boundarylab.methods.base import log_of
-from boundarylab.methods.naive_bayes import NaiveBayes
 from boundarylab.methods.parameters import PRIORS
 
 _CELLS_AT_ONCE = 60_000  # pairs × rows, which keeps the work in the processor's cache
 _CLEAR = 1e-9  # a smaller lead in the log score may be a tie
-
-
-def blend_of(model: Any) -> tuple[float, float] | None:
-    """The pooling and shrinkage at which QDA is this model, if there are any."""
-    if type(model) is NaiveBayes and model.distributions == "normal":
-        return 0, 1
-    pooling = pooling_of(model)
-    return None if pooling is None else (pooling, model.shrinkage)
 
 
 def batch_errors(

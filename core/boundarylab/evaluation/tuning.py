@@ -136,7 +136,7 @@ def _held_out_losses(
         return np.array([result.losses for result in results]), None
     said = np.zeros((len(values), len(cases.X)), dtype=cases.truth.dtype)
     pending, own = folds.of_row >= 0, None
-    if batch := batch_sweep(model, cases, folds, np.array(values, dtype=int), progress):
+    if batch := batch_sweep(model, cases, folds, progress, values):
         said, pending = batch[0].said, ~batch[0].settled
         own = batch[1].said if batch[1].settled.all() else None
     unsettled = np.unique(folds.of_row[pending]).tolist()
