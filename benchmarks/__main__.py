@@ -4,15 +4,16 @@ import argparse
 import os
 import platform
 
-from benchmarks import browser, classroom, library
+from benchmarks import browser, classroom, controls, library, validation
 
 GROUPS = {
     "maps": library.maps,
     "fits": library.fits,
-    "validation": library.validation,
+    "validation": validation.validation,
     "files": library.files,
     "browser": browser.interactions,
     "large": browser.large_tables,
+    "controls": controls.every_control,
     "classroom": classroom.classroom,
 }
 

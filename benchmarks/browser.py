@@ -10,7 +10,7 @@ from statistics import median
 import psutil
 
 from benchmarks.library import table_bytes
-from benchmarks.timing import duration, ratio_row, row
+from benchmarks.timing import ratio_row, row
 from tests.browser.driver import ROOT, Tab, chromium, serving
 
 PEERS = Path(__file__).parent / "peers"
@@ -177,20 +177,6 @@ def large_tables():
             yield row(
                 "The server's peak memory in it", f"{peak:.2f} GB", "", "", "1.5 GB", peak < 1.5
             )
-        for page, label, values in (
-            ("", "Neighbours K", range(6, 13)),
-            ("?method=qda", "Pooling", (0.1, 0.2, 0.3, 0.4, 0.5)),
-            ("?method=logistic", "Penalty λ", (1, 2, 3, 4, 5)),
-            ("compare", "x0", (0.1, 0.2, 0.3, 0.4, 0.5)),
-        ):
-            with opened(browser, "ours", page) as tab:
-                times = []
-                for rows in (333, 100_000):
-                    uploaded(tab, table_bytes(rows))
-                    times.append(median(typed(tab, label, value) for value in values))
-                small, large = times
-                name = "The probe on Compare" if page == "compare" else label
-                cells = duration(large), duration(small), f"{large / small:.1f}× as long"
-                yield row(f"{name} at 100,000 rows, beside 333", *cells, "3×", large < 3 * small)
-                if not page:
-                    yield from rate_rows(tab, "100,000 rows")
+        with opened(browser, "ours") as tab:
+            uploaded(tab, table_bytes(100_000))
+            yield from rate_rows(tab, "100,000 rows")

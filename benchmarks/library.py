@@ -2,19 +2,15 @@
 
 import io
 from functools import partial
-from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
-from sklearn import linear_model, model_selection, neighbors
-from sklearn.datasets import load_wine
+from sklearn import linear_model, neighbors
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.naive_bayes import GaussianNB
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 import boundarylab as bl
-from benchmarks.shapes import clouds, penguins, variety
+from benchmarks.shapes import clouds, variety
 from benchmarks.timing import race
 
 SIDE = 400
@@ -123,41 +119,6 @@ def fits():
             partial(ours.fit(X[:rows], y[:rows]).predict, X[rows:]),
             partial(peer.fit(values[:rows], y[:rows]).predict, values[rows:]),
         )
-
-
-def validation():
-    folds = model_selection.StratifiedKFold(10, shuffle=True, random_state=0)
-    pipeline = make_pipeline(StandardScaler(), neighbors.KNeighborsClassifier())
-    ks = {"kneighborsclassifier__n_neighbors": range(1, 51)}
-    # Our curve has the training errors too, so that is the same work.
-    for (shape, X, y), training in product(list(variety())[:2], (True, False)):
-        search = model_selection.GridSearchCV(
-            pipeline, ks, cv=folds, n_jobs=-1, refit=False, return_train_score=training
-        )
-        shape += "" if training else ", peer without training errors"
-        ours = partial(bl.k_curve, bl.KNN(), X, y)
-        yield race(
-            f"K = 1 to 50, 10 folds: {shape}", 60, ours, partial(search.fit, X.to_numpy(), y)
-        )
-    for shape, (X, y) in {"333 × 2": penguins(), "2,000 × 10": clouds(2000, 10)}.items():
-        for name in ("LDA", "QDA"):
-            ours, peers = PARAMETRIC[name]
-            each = partial(
-                model_selection.cross_val_predict, cv=model_selection.LeaveOneOut(), n_jobs=-1
-            )
-            rivals = (
-                partial(each, peer, X.to_numpy(), y, method="predict_proba") for peer in peers
-            )
-            ours = partial(bl.cross_validate, ours, X, y, folds="loo")
-            yield race(f"Leave-one-out {name}: {shape}", 100, ours, *rivals)
-    X, y = load_wine(return_X_y=True, as_frame=True)
-
-    def peer_ranking(peer, jobs):
-        pairs = (X.to_numpy()[:, pair] for pair in combinations(range(13), 2))
-        return [model_selection.cross_val_score(peer, p, y, cv=folds, n_jobs=jobs) for p in pairs]
-
-    rivals = (partial(peer_ranking, PARAMETRIC["LDA"][1][1], jobs) for jobs in (1, -1))
-    yield race("The 78 pairs of wine, LDA", 50, partial(bl.rank_pairs, bl.LDA(), X, y), *rivals)
 
 
 def table_bytes(rows, seed=11):
