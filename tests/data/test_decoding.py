@@ -25,6 +25,7 @@ WORDS = [
     ("utf-8", "Länge 长度 Вид 🐧 é"),
     ("utf-8-sig", "Länge Höhe Sorte früh spät"),
     ("utf-16", "长度 宽度 类别 是 否"),
+    ("utf-16-le", "上海 不同 Длина 中 ア"),
     ("utf-16-be", "Länge Höhe Sorte früh spät"),
 ]
 

@@ -74,3 +74,9 @@ def test_suggestions_do_not_depend_on_units(power):
 
 def test_the_column_that_the_target_was_made_from_is_not_suggested():
     assert "Today" not in suggest_features(SAMPLES["smarket"].load(), "Direction")
+
+
+def test_row_order_does_not_make_a_measurement_class_codes():
+    scores = np.repeat(np.arange(100), 30)
+    for order in (scores, RNG.permutation(scores)):
+        assert is_measurement(Table.from_frame(pd.DataFrame({"score": order})), "score")

@@ -1,7 +1,7 @@
 """From the bytes of a text file to UTF-8."""
 
 import re
-from itertools import islice
+from itertools import filterfalse, islice
 
 from boundarylab.errors import InputError
 
@@ -29,7 +29,8 @@ ENCODINGS = {
 _SOUGHT_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "euc_kr": "cp949"}
 # These would claim many Western files, so they are used only when asked for.
 _NOT_SOUGHT = {"cp949", "cp950", "mac-roman"}
-_STRETCH = 2**16
+_STRETCH = re.compile(rb"(?s).{1,65536}[^\r\n]*")
+_NUMBER = re.compile(rb"(?<![\x80-\xff])[0-9.]+")  # after a high byte it may be half a character
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -57,15 +58,12 @@ def _detect(data: bytes) -> str:
 
 
 def _evidence(data: bytes) -> bytes:
-    """The lines that tell encodings apart, wherever they are. Numbers would drown them."""
-    if b"\0" in data[:_STRETCH] or data.startswith((b"\xff\xfe", b"\xfe\xff")):
+    """The lines that tell encodings apart, wherever they are. Numbers would drown them.
+
+    An ASCII file has none, and for no text chardet answers UTF-8 without loading its models.
+    """
+    if b"\0" in data[:1000]:
         return data  # UTF-16 cannot be cut into lines byte by byte
-    starts = () if data.isascii() else range(0, len(data), _STRETCH)
-    lines: list[bytes] = []
-    for at in islice((at for at in starts if not data[at : at + _STRETCH].isascii()), 4):
-        start = max(data.rfind(b"\n", 0, at), data.rfind(b"\r", 0, at)) + 1
-        end = re.compile(rb"[\r\n]").search(data, at + _STRETCH)
-        lines += data[start : end.start() if end else None].splitlines()
-    # A digit that follows a high byte may be half of a character.
-    words = (re.sub(rb"(?<![\x80-\xff])[0-9.]+", b"", line) for line in lines if not line.isascii())
-    return b"\n".join(dict.fromkeys(words)) + b"\n"
+    stretches = filterfalse(bytes.isascii, (stretch[0] for stretch in _STRETCH.finditer(data)))
+    lines = filterfalse(bytes.isascii, b"".join(islice(stretches, 4)).splitlines(keepends=True))
+    return b"".join(dict.fromkeys(_NUMBER.sub(b"", line) for line in lines))

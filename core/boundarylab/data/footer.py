@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from boundarylab.data import numerals
-from boundarylab.data.cells import Block
+from boundarylab.data.cells import HEAD_ROWS, Block
 from boundarylab.data.header import RULE
 from boundarylab.data.labels import trimmed
 from boundarylab.data.numerals import count, is_marker, is_number
@@ -52,7 +52,8 @@ def _row(block: Block, at: int) -> list[str]:
 
 
 def _is_new(cell: str, column: pa.ChunkedArray) -> bool:
-    return count(pc.equal(column, cell)) <= 1
+    parts = (column[-HEAD_ROWS:], column)  # a label of the data is mostly found in the first
+    return all(count(pc.equal(part, cell)) <= 1 for part in parts)
 
 
 def _is_remark(block: Block, row: list[str], at: int, above: np.ndarray) -> bool:

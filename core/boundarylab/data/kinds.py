@@ -1,6 +1,7 @@
 """What a column is for, judged from its values and its name."""
 
 import re
+from collections import Counter
 from typing import Literal
 
 import numpy as np
@@ -48,16 +49,17 @@ def is_whole(numbers: np.ndarray) -> bool:
 
 
 def are_codes(numbers: np.ndarray) -> bool:
-    """Whether these numbers, none missing, are a few repeated values that could name classes."""
-    if len(pd.unique(numbers[:GLANCE])) > MAX_CLASSES:
-        return False
-    distinct = np.sort(pd.unique(numbers))
-    repeated = 2 * len(distinct) <= len(numbers)
+    """Whether the numbers that are present are a few repeated values that could name classes."""
+    for part in (numbers[:GLANCE], numbers):
+        present = part[~np.isnan(part)]
+        if len(distinct := pd.unique(present)) > MAX_CLASSES:
+            return False
+    repeated = 2 * len(distinct) <= len(present)
     if not is_whole(distinct):
-        return len(distinct) <= 5 and 3 * len(distinct) <= len(numbers)
+        return len(distinct) <= 5 and 3 * len(distinct) <= len(present)
     if len(distinct) <= FEW_CODES:
         return repeated or len(distinct) <= 3
-    return repeated and distinct[0] in (0, 1) and distinct[-1] - distinct[0] < len(distinct)
+    return repeated and distinct.min() in (0, 1) and np.ptp(distinct) < len(distinct)
 
 
 def _number_kind(column: pd.Series, glance: pd.Series) -> Kind:
@@ -74,9 +76,11 @@ def _number_kind(column: pd.Series, glance: pd.Series) -> Kind:
 
 
 def _text_kind(column: pd.Series, glance: pd.Series) -> Kind:
-    if np.mean([len(text) < 50 and bool(_DATE.fullmatch(text)) for text in glance]) >= 0.9:
+    counts = Counter(glance.tolist())
+    dates = sum(n for text, n in counts.items() if len(text) < 50 and _DATE.fullmatch(text))
+    if dates >= 0.9 * len(glance):
         return "date"
-    if 10 * glance.nunique() <= len(glance):
+    if 10 * len(counts) <= len(glance):
         return "category"
     values = glance if len(glance) > GLANCE / 2 and glance.is_unique else column.dropna()
     distinct = values.nunique()

@@ -125,9 +125,10 @@ def _classes(values: pd.Series, spellings: dict[float, str]) -> pd.Series:
             f"{quoted(values.name)} has only one class, {quoted(labels[0])}, in the rows in use. "
             "Choose a target with two or more."
         )
-    order = sorted(zip(map(_rank, distinct), labels, strict=True))
-    classes = pd.Categorical.from_codes(codes, labels).reorder_categories([x for _, x in order])
-    return pd.Series(classes.as_ordered(), index=values.index, name=values.name)
+    order = [label for _, label in sorted(zip(map(_rank, distinct), labels, strict=True))]
+    places = np.array([order.index(label) for label in labels], dtype=np.int8)
+    classes = pd.Categorical.from_codes(places[codes], order, ordered=True, validate=False)
+    return pd.Series(classes, index=values.index, name=values.name, copy=False)
 
 
 def _label(value: str | float, spellings: dict[float, str]) -> str:

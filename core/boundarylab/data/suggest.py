@@ -1,12 +1,12 @@
 """Sensible first choices of a target and of features."""
 
 import re
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pandas as pd
 
-from boundarylab.data.kinds import FEW_CODES, are_codes, is_numeric, is_whole
+from boundarylab.data.kinds import FEW_CODES, are_codes, is_whole
 from boundarylab.data.limits import MAX_CLASSES
 from boundarylab.data.table import Table
 
@@ -21,10 +21,7 @@ _TARGET_NAME = re.compile(
 
 def is_measurement(table: Table, column: str) -> bool:
     """Whether a column holds a quantity, as opposed to labels or class codes."""
-    values = table.frame[column]
-    if table.kinds[column] != "number":
-        return False
-    return not are_codes(values.dropna().to_numpy())
+    return table.kinds[column] == "number" and not are_codes(table.frame[column].to_numpy())
 
 
 def suggest_target(table: Table) -> str:
@@ -51,6 +48,8 @@ def suggest_target(table: Table) -> str:
         if table.kinds[name] in ("category", "number") and not is_measurement(table, name)
     ]
     numbers = [name for name in names if table.kinds[name] == "number"]
+    if len(candidates) == 1:  # spares counting its classes
+        return candidates[0]
     return max(candidates, key=promise, default=(numbers or names)[-1])
 
 
@@ -77,18 +76,20 @@ def suggest_features(table: Table, target: str) -> list[str]:
 def _best_pair(frame: pd.DataFrame, names: list[str], target: str, is_quantity: bool) -> list[str]:
     """The pair with the largest share of its variance explained by the target (Pillai's trace)."""
     frame = frame.dropna(subset=[target])
-    if len(frame) < 3 or (not is_quantity and frame[target].nunique() > MAX_CLASSES):
+    codes, classes = pd.factorize(frame[target], sort=True)
+    if len(frame) < 3 or (not is_quantity and len(classes) > MAX_CLASSES):
         return names[:2]
-    features = _unit_columns(frame[names])
+    values = frame[names].to_numpy(dtype=float)
+    features = _unit_columns(values)
     if is_quantity:
-        directions = _unit_columns(frame[[target]])
+        directions = _unit_columns(frame[[target]].to_numpy(dtype=float))
     else:
-        members = pd.get_dummies(frame[target]).to_numpy(dtype=float)
+        members = codes[:, None] == np.arange(len(classes))
         directions = members / np.sqrt(members.sum(axis=0))
     explained = directions.T @ features
     strength = np.round((explained**2).sum(axis=0), 9)
     shortlist = sorted(np.argsort(-strength, kind="stable")[:SHORTLIST])
-    fair = [at for at in shortlist if not _gives_away(frame[names[at]], frame[target])]
+    fair = [at for at in shortlist if not _gives_away(values[:, at], codes)]
 
     def merit(pair: tuple[int, int]) -> float:
         correlation = features[:, pair[0]] @ features[:, pair[1]]
@@ -102,18 +103,21 @@ def _best_pair(frame: pd.DataFrame, names: list[str], target: str, is_quantity: 
     return [names[at] for at in best]
 
 
-def _unit_columns(frame: pd.DataFrame) -> np.ndarray:
+def _unit_columns(values: np.ndarray) -> np.ndarray:
     """Centred columns of length 1, with 0 for what is missing or constant."""
-    frame = frame.astype(float)
-    frame = frame / frame.abs().max()
-    frame = frame - frame.mean()
-    return (frame / np.sqrt((frame**2).sum())).fillna(0).to_numpy()
+    with np.errstate(invalid="ignore"):
+        values = values / np.fmax.reduce(np.abs(values))
+        values -= np.nansum(values, axis=0) / np.isfinite(values).sum(axis=0)
+        return np.nan_to_num(values / np.sqrt(np.nansum(values**2, axis=0)))
 
 
-def _gives_away(feature: pd.Series, target: pd.Series) -> bool:
+def _gives_away(feature: np.ndarray, codes: np.ndarray) -> bool:
     """Whether the classes are just ranges of this column, with no gap, as when made from it."""
-    if len(feature) < 100 or (is_numeric(target) and target.nunique() > MAX_CLASSES):
+    if len(feature) < 100 or codes.max() >= MAX_CLASSES:
         return False
-    ranges = feature.groupby(target).agg(["min", "max"]).dropna().sort_values("min").to_numpy()
-    gaps = ranges[1:, 0] / 2 - ranges[:-1, 1] / 2
-    return bool(((gaps >= 0) & (gaps < 0.02 * (feature.max() / 2 - feature.min() / 2))).all())
+    known = ~np.isnan(feature)
+    halves, codes = feature[known] / 2, codes[known]  # their differences cannot overflow
+    groups = (halves[codes == code] for code in np.unique(codes))
+    ranges = sorted((group.min(), group.max()) for group in groups)
+    gaps = (low - high for (_, high), (low, _) in pairwise(ranges))
+    return all(0 <= gap < 0.02 * np.ptp(halves) for gap in gaps)
