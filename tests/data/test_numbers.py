@@ -26,6 +26,9 @@ def test_markers_are_missing_values(column, marker):
         (["1,23,456", "2.5", "7"], [123456, 2.5, 7]),
         (["0,517", "1,476", "2,000"], [0.517, 1.476, 2]),
         (["−1.5", "１２.５", "+3e2", ".5"], [-1.5, 12.5, 300, 0.5]),
+        (["–1.5", "–2", "3"], [-1.5, -2, 3]),
+        (["(1,200.5)", "3.25-", "7"], [-1200.5, -3.25, 7]),
+        (["($3.25)", "$(8.10)", "$7"], [-3.25, -8.1, 7]),
         (["1,5E-3", "2,5", "3"], [0.0015, 2.5, 3]),
         (["1.5 kg", "2.5 kg", "3kg"], [1.5, 2.5, 3]),
         (["$1,200.50", "-$3.25", "$7"], [1200.5, -3.25, 7]),
@@ -41,6 +44,11 @@ def test_an_odd_cell_is_missing_and_named_with_its_line(column, odd):
     table = column([*MEASURES[:3], odd, *MEASURES[3:]])
     assert table.frame["v"].isna().tolist() == [False] * 3 + [True] + [False] * 3
     assert f"“{odd}” on line 5" in table.notes[0]
+
+
+def test_a_number_read_as_a_debit_is_named(column):
+    (note,) = column([*MEASURES, "(7.5)"]).notes
+    assert "“(7.5)” on line 8 are read as negative" in note
 
 
 def test_a_second_unit_is_never_read_as_the_first(column):
@@ -75,6 +83,8 @@ def test_other_columns_settle_an_ambiguous_one(read):
         ["01", "02", "10", "99"],
         ["1", "2", "3+", "1", "2", "1", "2", "1"],
         ["5 mg", "10 mg", "5 mg", "10 mg"],
+        ["(1)", "(2)", "(1)", "(2)"],
+        ["1-", "1", "2-", "2", "1-", "1", "2-", "2"],
         ["A1", "A2", "B1", "B2"],
         ["12345678901234567891", "12345678901234567892"],
         ["2024-01-05", "2024-01-06"],

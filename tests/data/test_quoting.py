@@ -85,3 +85,15 @@ def test_single_quotes_do_not_hide_the_separator(read, separator):
     rows = [["'full name'", "x"], ["'Lee, A; B'", "1.5"], ["'Roe, C; D'", "2.5"]]
     frame = read("\n".join(map(separator.join, rows))).frame
     assert frame.to_dict("list") == {"full name": ["Lee, A; B", "Roe, C; D"], "x": [1.5, 2.5]}
+
+
+def test_lines_in_quotes_are_unwrapped_but_a_column_of_quoted_cells_is_not(read):
+    frame = read('"x,""name"""\n"1.5,""Lee, A"""\n"2.5,Roe"\n').frame
+    assert frame.to_dict("list") == {"x": [1.5, 2.5], "name": ["Lee, A", "Roe"]}
+    frame = read('"size, cm"\n"1,5"\n"2,5"\n').frame
+    assert frame.to_dict("list") == {"size, cm": [1.5, 2.5]}
+
+
+def test_many_quotes_that_enclose_nothing_stay(read):
+    frame = read("x,note\n1.5,'one'\n" + "2.5,''two\n3.5,'t Hooft\n" * 10_000).frame
+    assert frame["note"].tolist() == ["one", *["''two", "'t Hooft"] * 10_000]

@@ -1,6 +1,7 @@
 """Ways to save one table, which must all give that table."""
 
 import csv
+import gzip
 import io
 from contextlib import suppress
 
@@ -95,6 +96,9 @@ SAME_TABLE = {
     "separator after the header": f"{HEADER},\n{BODY}",
     "stray spaces": CLEAN.replace(",", " , "),
     "all quoted": TRUTH.to_csv(index=False, quoting=csv.QUOTE_ALL),
+    "single quotes": TRUTH.to_csv(index=False, quoting=csv.QUOTE_ALL, quotechar="'"),
+    "each line in quotes": "".join(f'"{line}"\r\n' for line in CLEAN.splitlines()),
+    "two marked files joined": f"\ufeff{HEADER}\n{ROWS[0]}\n\ufeff{HEADER}\n" + "\n".join(ROWS[1:]),
     "spaces round quotes": TRUTH.to_csv(index=False, quoting=csv.QUOTE_ALL).replace(",", " , "),
     "decimal comma": spelled(";", ",", ""),
     "quoted decimal comma": spelled(",", ",", ""),
@@ -173,6 +177,11 @@ def test_a_path_is_not_a_pattern_and_its_ending_is_ignored(tmp_path):
         ("x,y,g\n1,5,2,5,a\n3,5,4,5,b", {}, "3 names, but the rows below it have 5 cells"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "not a table"),
         ('[{"a": 1, "b": 2}]', {}, "JSON"),
+        ('\ufeff[{"a": 1, "b": 2}]', {}, "JSON"),
+        ("{\\rtf1\\ansi\nx,y\\\n1,2}", {}, "rich text"),
+        (gzip.compress(CLEAN.encode(), mtime=0), {}, "gzip"),
+        ("x kind\n1.5 Iris setosa\n2.5 Iris virginica", {}, "2 names, but .* have 3 cells"),
+        ("sepal length kind\n1.5 a\n2.5 b\n3.5 a", {}, "names that hold a space"),
         ("<!DOCTYPE html><html></html>", {}, "HTML"),
         (b"PK\x03\x04 cut short", {}, "damaged"),
         (b"PAR1\0 cut short", {}, "damaged"),
@@ -196,6 +205,7 @@ def test_a_missing_file_is_named(tmp_path):
 
 FRAGMENTS = [
     *',,,,;;\t| ""\n\n\n\r#.-+%$\0\ufeff\u00a0é１−',
+    *"''\\()",
     *["1", "0", "01", "2.5", "3,950", "1.0", "1e999", "1e308", "9" * 25, "NA", "inf", "#N/A"],
     *["a", "A", "name", "Total", "Mean", " kg", "sep=", "---", "2024-01-05", "Unnamed: 0"],
 ]

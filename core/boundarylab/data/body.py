@@ -13,7 +13,7 @@ from boundarylab.data.header import Header
 from boundarylab.data.labels import SPACES
 from boundarylab.data.limits import check_shape
 from boundarylab.data.names import unique_names
-from boundarylab.data.numerals import count, matches
+from boundarylab.data.numerals import FRACTION, count, matches
 from boundarylab.data.wording import named, on_lines
 from boundarylab.errors import InputError
 
@@ -26,7 +26,7 @@ def select_data(header: Header, block: Block) -> Cells:
     keep, notes = _data_rows(header, block)
     if not keep.any():
         raise InputError("The file has column names but no rows of data below them.")
-    check_shape(int(keep.sum()), width)
+    check_shape(int(np.count_nonzero(keep)), width)
 
     columns = block.columns
     if (short := keep & (block.sizes < width)).any():
@@ -42,14 +42,19 @@ def select_data(header: Header, block: Block) -> Cells:
         columns = [pc.if_else(long, "", column) for column in columns]
     kept = np.flatnonzero(keep)
     is_unbroken = kept[-1] - kept[0] + 1 == len(kept)
-    columns = [c.slice(kept[0], len(kept)) if is_unbroken else c.filter(keep) for c in columns]
+    rows = slice(kept[0], kept[-1] + 1) if is_unbroken else keep
+    columns = [column[rows] if is_unbroken else column.filter(rows) for column in columns]
     named_columns, column_notes = _name_columns(header, columns)
-    return Cells(named_columns, kept + 1, block.lines[keep], header.notes + notes + column_notes)
+    return Cells(named_columns, kept + 1, block.lines[rows], header.notes + notes + column_notes)
 
 
 def _data_rows(header: Header, block: Block) -> tuple[np.ndarray, list[str]]:
     width = len(block.columns)
-    keep = ~_rows_equal_to([""] * width, block) | (block.sizes > width)
+    # Quick comparisons spare most rows the trimming: every space sorts before "!" or after "~".
+    first = block.columns[0]
+    may_be_padded = pc.or_(pc.less(first, "!"), pc.greater(first, "~")).to_numpy()
+    may_repeat = may_be_padded | pc.starts_with(first, header.names[0] or " ").to_numpy()
+    keep = ~_rows_equal_to([""] * width, block, may_be_padded) | (block.sizes > width)
     keep[: header.units] = False
     notes = []
 
@@ -59,20 +64,16 @@ def _data_rows(header: Header, block: Block) -> tuple[np.ndarray, list[str]]:
             keep[rows] = False
         return bool(rows.any())
 
-    skip("Repeats of the header", _rows_equal_to(header.names, block))
+    skip("Repeats of the header", _rows_equal_to(header.names, block, may_repeat))
     if (uneven := block.sizes != width).any():
-        skip("Comments", uneven & pc.starts_with(block.columns[0], "#").to_numpy())
+        skip("Comments", uneven & pc.starts_with(first, "#").to_numpy())
     if skip("Totals or notes below the table", find_footer(block, keep)):
         skip("Subtotals", find_subtotals(block))
     return keep, notes
 
 
-def _rows_equal_to(cells: list[str], block: Block) -> np.ndarray:
-    # Two quick comparisons spare most rows the trimming: what sorts before "!" is a space or empty.
-    first = block.columns[0]
-    same = pc.less(first, "!").to_numpy().copy()
-    if cells[0]:
-        same |= pc.starts_with(first, cells[0]).to_numpy()
+def _rows_equal_to(cells: list[str], block: Block, candidates: np.ndarray) -> np.ndarray:
+    same = candidates.copy()
     for cell, column in zip(cells, block.columns, strict=True):
         if not same.any():
             break
@@ -106,7 +107,7 @@ def _is_empty(column: pa.ChunkedArray) -> bool:
 
 
 def _is_index(name: str, column: pa.ChunkedArray) -> bool:
-    if not _INDEX_NAME.fullmatch(name) or count(matches(column[:FIRST_ROWS], r"-?\d*[.,]\d+")):
+    if not _INDEX_NAME.fullmatch(name) or count(matches(column[:FIRST_ROWS], FRACTION)):
         return False
     if column[:FIRST_ROWS].to_pylist() == [str(row) for row in range(FIRST_ROWS)]:
         return True  # joined frames count from 0 more than once

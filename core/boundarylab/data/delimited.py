@@ -16,13 +16,16 @@ from boundarylab.data.limits import MAX_ROWS, check_shape
 from boundarylab.data.quoting import standardized
 from boundarylab.data.separator import find_separator
 from boundarylab.data.splitting import lines_of, split_leniently
+from boundarylab.digits import counted
 from boundarylab.errors import InputError
 
 PIECE_BYTES = 2**20
 LONG_LINE = 2**22
 _LINE_END = re.compile(rb"\r\n?|\n")
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t !#-~])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_MARKUP = re.compile(rb'\s*(<\?xml|<!doctype|<html|%PDF-|(\[\s*)?\{\s*"[^"]*"\s*:)', re.IGNORECASE)
+_OTHER_FORMAT = re.compile(
+    rb'(?i)\x1f\x8b|(\xef\xbb\xbf)?\s*(<\?xml|<!doctype|<html|%PDF-|\{\\rtf|(\[\s*)?\{\s*"[^"]*"\s*:)'
+)
 
 
 class TextFile:
@@ -33,9 +36,10 @@ class TextFile:
     """
 
     def __init__(self, data: bytes, encoding: str | None, separator: str | None) -> None:
-        if _MARKUP.match(data):
+        if _OTHER_FORMAT.match(data):
             raise InputError(
-                "This file is JSON, HTML, XML or PDF, not a plain table. Save it as CSV or xlsx."
+                "This file is JSON, HTML, XML, PDF, rich text or gzip, not a plain table. "
+                "Save it as CSV or xlsx."
             )
         data, self.encoding = to_utf8(data, encoding)
         if b"\r\r\n" in data[: 2**16]:  # what Python's csv module writes on Windows, if let
@@ -67,7 +71,13 @@ class TextFile:
                 records = islice(self._records(piece), 0 if piece else skipped, None)
                 block, line = self._split_until(records, resumes, width)
             blocks.append(block)
-        return joined(blocks)
+        rows = joined(blocks)
+        if self.separator == " " and 0 < (widest := rows.sizes.max(initial=0)) < width:
+            raise InputError(
+                f"The header has {width} words, but no row has more than {counted(widest, 'cell')}."
+                " Put quotes around names that hold a space, or separate the cells with commas."
+            )
+        return rows
 
     def _cut(self, data: bytes) -> None:
         self.data, self.cuts = data, _cuts(data)

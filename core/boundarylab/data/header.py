@@ -8,7 +8,7 @@ from statistics import median_high
 
 from boundarylab.data.cells import Record, filled_width
 from boundarylab.data.labels import trimmed
-from boundarylab.data.numerals import is_marker, is_number
+from boundarylab.data.numerals import FRACTION, is_marker, is_number
 from boundarylab.data.wording import on_lines
 from boundarylab.digits import counted
 from boundarylab.errors import InputError
@@ -210,7 +210,8 @@ def _aligned(line: int, names: Row, data: list[Row], width: int) -> Row:
         names = names[1:]
     full = [row for row in data if len(row) == width]
     has_row_names = len({row[0] for row in full}) == len(full) and any(row[-1] for row in full)
-    if len(names) == width - 1 and has_row_names:  # R gives its row names no heading
+    is_measured = 2 * sum(bool(re.fullmatch(FRACTION, row[0])) for row in full) > len(full)
+    if len(names) == width - 1 and has_row_names and not is_measured:  # R's have no heading
         return ["", *names]
     if 2 * sum(any(row[len(names) :]) for row in full) > len(full):
         raise InputError(

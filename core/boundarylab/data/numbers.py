@@ -61,8 +61,7 @@ def read_numbers(
 
 def spellings_of(values: np.ndarray, cells: pa.ChunkedArray) -> dict[float, list[str]]:
     """The ways in which each value was typed, shortest first, if the values may be class codes."""
-    present = ~np.isnan(values)
-    if not present.any() or not are_codes(values if present.all() else values[present]):
+    if not are_codes(values) or not (present := ~np.isnan(values)).any():
         return {}
     encoded = cells.dictionary_encode().combine_chunks()
     value_of = np.full(len(encoded.dictionary), np.nan)
@@ -102,7 +101,11 @@ def _read_untidy(
 ) -> Numbers:
     typed = numerals.normalized(cells.fill_null(""))
     is_marker = matches(typed, numerals.MARKER)
-    text, unit = _without_unit(pc.if_else(is_marker, None, typed))
+    text = pc.if_else(is_marker, None, typed)
+    debit = pc.index(matches(text, numerals.DEBIT), True).as_py()
+    if debit >= 0:
+        text = pc.replace_substring_regex(text, numerals.DEBIT, r"-\1\2\3")
+    text, unit = _without_unit(text)
     shown = None if style.is_given else numerals.decimal_shown(text)
     values = numerals.to_floats(text, shown or style.decimal)
     odd = np.flatnonzero(np.isnan(values) & ~is_marker.to_numpy())
@@ -113,7 +116,9 @@ def _read_untidy(
         (f"{quoted(typed[row])} on line {lines[row]}" for row in odd), total=len(odd)
     )
     if not insist:
-        if len(found) < max(1, len(odd)) or (unit and are_codes(found)):  # 5 mg, 10 mg are labels
+        if len(found) < max(1, len(odd)):
+            return Numbers(None)
+        if (unit or debit >= 0) and are_codes(found):  # 5 mg, 10 mg are labels, as are 1+, 1-
             return Numbers(None)
         too_odd = len(odd) > max(1, MOST_ODD * (len(found) + len(odd)))
         if too_odd or (len(odd) and are_codes(found)):  # and so are 1, 2 and 3+
@@ -127,6 +132,11 @@ def _read_untidy(
         )
     if unit:
         notes.append(f"In {quoted(name)}, the unit {quoted(unit)} was taken off the numbers.")
+    if debit >= 0:
+        notes.append(
+            f"In {quoted(name)}, cells such as {quoted(typed[debit])} on line {lines[debit]} are "
+            "read as negative, as in accounts. If they are not, correct the file."
+        )
     if not style.is_given and not shown:
         notes += _ambiguity_notes(name, text, values, lines, style)
     markers = frozenset(pc.unique(typed.filter(is_marker)).to_pylist()) - {""}

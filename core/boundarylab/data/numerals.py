@@ -18,6 +18,7 @@ MARKER = (
     rf"|[+-]?(nan|inf|infinity|∞))|\\N|\?+|\.+|[-–—]+|#+|Err:[0-9]+|{SPREADSHEET_ERROR}|"
 )
 AMBIGUOUS = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
+FRACTION = r"-?[0-9]*[.,][0-9]+"
 
 
 def _pattern(decimal: str) -> str:
@@ -31,6 +32,8 @@ def _pattern(decimal: str) -> str:
 
 
 NUMBER = {decimal: _pattern(decimal) for decimal in DECIMALS}
+# As accounts write what is owed: (12.50), $(12.50) and 12.50-.
+DEBIT = r"^(?:([$€£¥₹]?) ?\(([$€£¥₹]?[0-9][0-9.,' ]*[%€]?)\)|([0-9][0-9.,' ]*)-)$"
 WITH_UNIT = (
     r"^(?P<sign>[+-]?)(?P<before>[$€£¥₹]?) ?(?P<number>[+-]?[.,]?[0-9](?:[0-9.,' ]*[0-9])?) ?"
     r"(?P<after>(?:[\pL%‰°$€£¥₹][\pL/]{0,7}[23]?)?)$"
@@ -41,7 +44,8 @@ _is_marker = re.compile(MARKER).fullmatch
 
 
 def is_number(cell: str) -> bool:
-    return bool(_is_number(unicodedata.normalize("NFKC", cell).replace("−", "-")))
+    plain = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+    return bool(_is_number(plain))
 
 
 def is_marker(cell: str) -> bool:
@@ -62,7 +66,7 @@ def normalized(cells: pa.Array) -> pa.Array:
     cells = pc.utf8_trim(cells, SPACES)
     if pc.all(pc.string_is_ascii(cells)).as_py():
         return cells
-    return pc.replace_substring(pc.utf8_normalize(cells, "NFKC"), "−", "-")
+    return pc.replace_substring_regex(pc.utf8_normalize(cells, "NFKC"), "[−–]", "-")
 
 
 def decimal_shown(cells: pa.Array) -> str | None:

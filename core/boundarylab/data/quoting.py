@@ -1,4 +1,4 @@
-"""Single quotes and backslash escapes, rewritten as the double quotes of standard CSV.
+"""Single quotes, backslash escapes and quoted lines, rewritten as standard CSV.
 
 A CSV parser takes one quote character and one escape for every cell. Told of these, it would let
 't Hooft swallow the cells after it, and take the backslash out of C:\\data.
@@ -11,10 +11,12 @@ from boundarylab.data.splitting import lines_of, split_leniently
 
 _DOUBLED = rb'"(?:[^"]++|"")*+"'
 _ESCAPED = rb'"(?:[^"\\]++|\\.|"")*+"'
+_QUOTED_LINE = re.compile(rb'(?<![^\r\n])"((?:[^"\r\n]++|"")*+)"(?![^\r\n])')
 
 
 def standardized(data: bytes, separator: str) -> tuple[bytes, list[str]]:
     """The text in standard quoting, line for line, and a note if single quotes were taken off."""
+    data = _without_line_quotes(data, separator)
     requoted = _without_single_quotes(data, separator)
     notes = []
     if requoted != data:
@@ -23,6 +25,17 @@ def standardized(data: bytes, separator: str) -> tuple[bytes, list[str]]:
             "put double quotes around those cells."
         )
     return _without_escapes(requoted, separator), notes
+
+
+def _without_line_quotes(data: bytes, separator: str) -> bytes:
+    """A spreadsheet that opened a file as one column saves each line as one quoted cell."""
+    header = _QUOTED_LINE.match(data)
+    names = rb"%b\"*[A-Za-z]" % re.escape(separator.encode())
+    if not header or separator == " " or not re.search(names, header[1]):
+        return data
+    if _QUOTED_LINE.sub(b"", data).strip():
+        return data
+    return _QUOTED_LINE.sub(lambda line: line[1].replace(b'""', b'"'), data)
 
 
 def _without_single_quotes(data: bytes, separator: str) -> bytes:
@@ -38,7 +51,8 @@ def _without_single_quotes(data: bytes, separator: str) -> bytes:
         return _in_quotes(re.sub(b"''" + escape, lambda m: m[0][1:], cell[1][1:-1]))
 
     def reading(barred: bytes) -> bytes:
-        apostrophe = rb"(?<![%b\s])'(?!%b)" % (mark, _cell_end(separator))
+        # Never one that could open a cell, or each unclosed quote would search the whole file.
+        apostrophe = rb"(?<![%b\s'])'(?!%b)" % (mark, _cell_end(separator))
         single = rb"'(?:[^'\\%b]++|\\['\\]?|''|%b)*+'|'[^'%b]*+'" % (barred, apostrophe, barred)
         return _cells(b"|".join([single, _ESCAPED, _DOUBLED]), separator).sub(requote, data)
 
