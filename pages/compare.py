@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui import comparison, controls, dataset, frame, results, show, views
+from ui import comparison, controls, dataset, frame, navigation, results, show, views
 from ui.board import Board
 from ui.evaluation import lda_or_qda
 
@@ -21,18 +21,27 @@ def compare() -> None:
 
     board = Board.of_slots(slots, views.choose(problem))
     with st.container():
+        results.split_line(board)
         show.notes(board.notes())
     board.show("compare map", overlay=overlay)
 
     with st.container(horizontal=True, gap="medium"):
         with st.container(width=320, gap="xsmall"):
-            show.heading("Probe")
+            show.heading("Probe", "Click a map, or type")
             views.probe_boxes(board.view, board.features, board.probe.point)
         with st.container(width="content", gap="xsmall"):
             show.heading("At the probe")
             comparison.at_probe(board)
 
-    show.heading("On the training rows")
+    results.held_out_fits(board)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        show.heading("On the training rows", "These flatter a flexible model")
+        st.page_link(
+            navigation.page("evaluate"),
+            label="Cross-validate on Evaluate",
+            icon=":material/arrow_forward:",
+            icon_position="right",
+        )
     with st.container(horizontal=True, gap="medium"):
         for title in board.models:
             with st.container(width=420, gap="xsmall"):

@@ -1,5 +1,7 @@
 """Lessons: a few sentences, live controls and a question."""
 
+from typing import Any
+
 import streamlit as st
 
 from ui import controls, settings, show
@@ -31,6 +33,13 @@ LESSONS = {
 PART_NAMES = {"lda": "QDA to LDA", "naive": "QDA to naive Bayes"}
 keys = list(LESSONS)
 titles = {key: f"{at + 1} · {LESSONS[key][0]}" for at, key in enumerate(keys)}
+steps = [(key, part) for key in keys for part in LESSONS[key][1]]
+
+
+def go_to(key: str, part: str) -> None:
+    settings.put("lesson.topic", key)
+    settings.put("lesson.part", part or None)
+
 
 parts.style()
 key = settings.option("lesson.topic", keys, keys[0])
@@ -47,14 +56,9 @@ with st.container(horizontal=True, vertical_alignment="center", key="lesson"):
         names = {name: PART_NAMES.get(name, name.capitalize()) for name in sections}
         part = controls.segments("Part", "lesson.part", names, label_visibility="collapsed")
     st.space("stretch")
-    for following in keys[keys.index(key) + 1 :][:1]:
-        st.button(
-            "Next lesson",
-            on_click=settings.put,
-            args=("lesson.topic", following),
-            type="tertiary",
-            icon=":material/chevron_right:",
-            icon_position="right",
-        )
+    for following in steps[steps.index((key, part)) + 1 :][:1]:
+        label = "Next part" if following[0] == key else "Next lesson"
+        look: Any = {"icon": ":material/chevron_right:", "icon_position": "right"}
+        st.button(label, on_click=go_to, args=following, type="tertiary", **look)
 
 sections[part]()

@@ -14,6 +14,7 @@ from ui.board import Board
 FEWEST, MOST = 2, 6
 _OPENING = {False: ["lda", "qda"], True: ["knn_regression", "knn_regression-2"]}
 _MOST_LISTED = 1000
+_MOST_CLASSES = 8
 
 
 def choose_models(problem: Problem) -> list[str]:
@@ -61,16 +62,15 @@ def choose_models(problem: Problem) -> list[str]:
 
 
 def at_probe(board: Board) -> None:
-    rows = {}
+    """Of many classes, only those that some model finds likeliest there."""
+    highest = np.max([each.result for each in board.probe.explanations.values()], axis=0)
+    rows, leading = {}, np.sort(np.argsort(-highest, kind="stable")[:_MOST_CLASSES])
     for title, model in board.models.items():
         explanation = board.probe.explanations[title]
         if board.view.problem.regression:
             rows[title] = {"prediction": explanation.result[0]}
         else:
-            shares = {
-                f"P({c})": f"{p:.3f}"
-                for c, p in zip(model.classes_, explanation.result, strict=True)
-            }
+            shares = {f"P({model.classes_[at]})": f"{explanation.result[at]:.3f}" for at in leading}
             rows[title] = {"prediction": model.classes_[explanation.winner], **shares}
     show.table(pd.DataFrame.from_dict(rows, orient="index"))
 

@@ -20,6 +20,7 @@ from ui import assets
 from ui.wire import packed
 
 _MOST_SECTIONS = 24
+_BESIDE_A_BAR = 40  # characters; longer names stand above their bars
 
 
 def verbatim(text: object) -> str:
@@ -94,7 +95,8 @@ def bars(
         )
     )
     title = f"<p class='bl-small'>{escape(chart.title)}</p>" if chart.title else ""
-    st.html(f"{title}<div class='bl-bars'>{rows}</div>")
+    long = any(len(str(name)) > _BESIDE_A_BAR for name in chart.values.index)
+    st.html(f"{title}<div class='bl-bars{' bl-long' * long}'>{rows}</div>")
 
 
 def formulas(lines: Iterable[str]) -> None:

@@ -111,7 +111,7 @@ def test_a_prior_moves_the_threshold_to_where_the_formula_puts_it(tab):
     mass = dataset("penguins").dropna(subset=["sex", "body_mass_g"]).groupby("sex")["body_mass_g"]
     variance = (mass.var() * (mass.size() - 1)).sum() / (mass.size().sum() - 2)
     threshold = mass.mean().mean() + variance * np.log(4) / np.ptp(mass.mean())
-    assert tab.page.locator(".bl-marks text").all_text_contents() == [f"{threshold:.0f}"]
+    assert set(tab.texts(".bl-marks text")) == {f"{threshold:.0f}", "female", "male"}
 
 
 def test_a_value_out_of_range_is_refused_and_the_old_one_stays(tab):

@@ -21,7 +21,12 @@ def awkward_file():
 
 def check(tab, names):
     text = tab.page.locator("body").inner_text()
-    assert [name for name in names if name not in text] == []
+    # A figure may show a name's short form, which it spells out on hover.
+    cuts = tab.page.locator(".bl-plot").evaluate_all(
+        "plots => plots.flatMap(plot => Object.entries(plot.layout.meta ?? {}))"
+    )
+    spelled_out = {full for short, full in cuts if short in text}
+    assert [name for name in names if name not in text and name not in spelled_out] == []
     assert not tab.page.locator("img[src*=nowhere]").count()
     overflows = "tables => tables.filter(table => table.scrollWidth > table.clientWidth + 1).length"
     assert not tab.page.locator(".bl-table").evaluate_all(overflows)

@@ -40,7 +40,10 @@ def votes() -> None:
     explanation = grid.model.explain(point)
     picture, side = frame.stage()
     with picture:
-        near = [*neighbour_traces(grid, np.array(place), explanation), probe_marker(place)]
+        near = [
+            *neighbour_traces(grid, np.array(place), explanation),
+            probe_marker(place, "Newcomer"),
+        ]
         show_map(
             stage.stage_picture(
                 TOWN, {"": stage.fit_layer(grid)}, [*stage.sample_points(*lesson.voters()), *near]

@@ -98,7 +98,9 @@ def likelihood() -> None:
         left, right = st.columns(2)
         with left:
             drawn = likelihood_picture(lesson.surface(), path[: step + 1], here)
-            show_map(drawn, {}, key="climb map", gestures=frame.follow(move), height="500px")
+            show_map(
+                drawn, {}, key="climb map", gestures=frame.follow(move), height="calc(500rem / 15)"
+            )
         with right:
             show.chart(sigmoid_picture(lesson.outcomes(), *here), "sigmoid", 500)
     with side:

@@ -25,8 +25,8 @@ export class Crowd {
       const [x, y] = [numbers(trace.x), numbers(trace.y)];
       const opacities = marker.opacity.bdata && numbers(marker.opacity);
       const { shape, size } = legendSymbol(plot, legendgroup);
-      const zoom = marker.size / size;
-      context.fillStyle = marker.color;
+      const zoom = (marker.size * theme.zoom) / size;
+      context.fillStyle = theme[marker.color] ?? marker.color;
       context.strokeStyle = theme[marker.line.color];
       context.lineWidth = marker.line.width / zoom;
       for (let at = 0; at < x.length; at++) {

@@ -14,11 +14,21 @@ addEventListener("click", ({ detail, target }) => {
   setTimeout(() => document.querySelector(first)?.focus(), 200);
 });
 
+// A select box cuts a long choice short, such as a file's name.
+addEventListener("pointerover", ({ target }) => {
+  if (target.matches?.(".stSelectbox input")) target.title = target.scrollWidth > target.clientWidth ? target.value : "";
+});
+
 export function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);
   return node;
 }
+
+// Says which keys work, while the keyboard has the focus on its parent.
+export const keyHint = (words = "") => element("p", { className: "bl-keys", ariaHidden: true }, words);
+
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 // One long-lived object for each mounted component, which later reruns update.
 export function mounted(component, Kind) {

@@ -1,6 +1,7 @@
 // Paints a picture's live parts around the plotly graph: images under it, marks and titles over it.
 // Redrawing these through plotly would redraw every row too, which takes many times as long.
 import { element } from "./dom.js";
+import { Lettering, widthOf } from "./lettering.js";
 import { bytes, numbers, unescaped } from "./plotting.js";
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -68,7 +69,7 @@ export class Layers {
   paint({ images, traces, titles }, theme) {
     this.shade(images);
     const still = this.panels(traces.filter((trace) => !ofProbe(trace)), theme);
-    this.over.replaceChildren(...still, ...titles.map((title) => this.title(title)));
+    this.over.replaceChildren(...still, ...titles.map((title) => this.title(title, theme)));
     this.paintProbe({ traces }, theme);
   }
 
@@ -82,14 +83,15 @@ export class Layers {
     for (const trace of traces) {
       const [x, y] = [scale(this.plot, trace.xaxis ?? "x"), scale(this.plot, trace.yaxis ?? "y")];
       const box = { x: x.start, y: y.start, width: x.length, height: y.length };
-      if (!panels.has(trace.xaxis)) panels.set(trace.xaxis, svg("svg", box));
+      if (!panels.has(trace.xaxis)) panels.set(trace.xaxis, { root: svg("svg", box), lettering: new Lettering(box, theme.zoom) });
+      const { root, lettering } = panels.get(trace.xaxis);
       const draw = { lines, markers, text: texts }[trace.mode];
-      for (const node of draw(trace, x.along, y.along, colour)) {
+      for (const node of draw(trace, x.along, y.along, { colour, lettering, zoom: theme.zoom })) {
         node.classList.add(`bl-${trace.meta}`);
-        panels.get(trace.xaxis).append(node);
+        root.append(node);
       }
     }
-    return panels.values();
+    return [...panels.values()].map(({ root }) => root);
   }
 
   shade(images) {
@@ -110,10 +112,13 @@ export class Layers {
     }
   }
 
-  title({ text, xref, yref }) {
+  title({ text, xref, yref }, { zoom }) {
     const [x, y] = [xref, yref].map((reference) => scale(this.plot, reference.split(" ")[0]));
-    const box = svg("foreignObject", { x: x.start, y: y.start - 23, width: x.length, height: 22 });
-    box.append(element("div", { className: "bl-title", title: unescaped(text) }, unescaped(text)));
+    const box = svg("foreignObject", { x: x.start, y: y.start - 23 * zoom, width: x.length, height: 22 * zoom });
+    const words = unescaped(text);
+    // It shrinks a little before it loses its end, where the figure stands.
+    const size = Math.max(11, Math.min(15 * zoom, x.length / widthOf(words, 1)));
+    box.append(element("div", { className: "bl-title", title: words, style: `font-size:${size}px` }, words));
     return box;
   }
 }
@@ -121,7 +126,7 @@ export class Layers {
 // Browsers draw nothing, or stall on dashes, at coordinates far off the screen.
 const near = (pixel) => Math.round(10 * Math.max(-1e5, Math.min(1e5, pixel))) / 10;
 
-function lines({ x, y, line, fill, fillcolor }, across, up, colour) {
+function lines({ x, y, line, fill, fillcolor }, across, up, { colour }) {
   let [path, pen] = ["", "M"];
   for (let at = 0; at < x.length; at++) {
     const drawn = Number.isFinite(x[at] + y[at]);
@@ -140,23 +145,24 @@ function lines({ x, y, line, fill, fillcolor }, across, up, colour) {
   ];
 }
 
-function markers({ x, y, marker }, across, up, colour) {
+function markers({ x, y, marker }, across, up, { colour, zoom }) {
   let path = "";
   for (let at = 0; at < x.length; at++) {
     if (!Number.isFinite(x[at] + y[at])) continue;
-    path += SYMBOLS[marker.symbol](near(across(x[at])), near(up(y[at])), marker.size / 2);
+    path += SYMBOLS[marker.symbol](near(across(x[at])), near(up(y[at])), (marker.size * zoom) / 2);
   }
   const open = marker.symbol.endsWith("-open");
   const [fill, stroke] = open ? ["none", marker.color] : [marker.color, marker.line.color];
   return [svg("path", { d: path, fill: colour(fill), stroke: colour(stroke), "stroke-width": marker.line.width })];
 }
 
-function texts({ x, y, text, textposition }, across, up) {
-  const side = textposition.endsWith("right") ? 1 : textposition.endsWith("left") ? -1 : 0;
-  const anchor = ["end", "middle", "start"][side + 1];
-  return text.map((words, at) => {
-    const node = svg("text", { x: near(across(x[at])) + 4 * side, y: near(up(y[at])) + 4, "text-anchor": anchor });
-    node.textContent = unescaped(words);
+function texts(trace, across, up, { lettering }) {
+  return trace.text.flatMap((escaped, at) => {
+    const words = unescaped(escaped);
+    const place = lettering.place(words, across(trace.x[at]), up(trace.y[at]), trace.textposition);
+    if (!place) return [];
+    const node = svg("text", place);
+    node.textContent = words;
     return node;
   });
 }

@@ -1,12 +1,10 @@
 // The map. plotly draws the axes, the legend and the rows; `Layers` paints what the model changes.
 import { Crowd, crowded } from "./crowd.js";
-import { announce, element, listen, mounted, stamped } from "./dom.js";
+import { announce, element, keyHint, listen, mounted, stamped } from "./dom.js";
 import { isLive, Layers, prepared } from "./layers.js";
-import { button, CONFIG, numbers, Plotly, saveButtons, themed, themeOf, unescaped, watch } from "./plotting.js";
-import { Pointer } from "./pointer.js";
+import { button, draw, numbers, saveButtons, spellOut, themed, themeOf, unescaped, watch } from "./plotting.js";
+import { keysFor, Pointer } from "./pointer.js";
 import { Readout } from "./readout.js";
-
-const HOW = "Map. Click, or use the arrow keys, to move the probe. Drag to pan; + and − zoom.";
 
 class DecisionMap {
   constructor() {
@@ -14,8 +12,9 @@ class DecisionMap {
     this.layers = new Layers(this.plot);
     this.crowd = new Crowd();
     this.readout = new Readout();
-    const parts = [this.layers.under, this.crowd.canvas, this.plot, this.layers.over, this.layers.top, this.readout.root];
-    this.stage = element("div", { className: "bl-stage", tabIndex: 0, role: "application", ariaLabel: HOW }, ...parts);
+    this.hint = keyHint();
+    const parts = [this.layers.under, this.crowd.canvas, this.plot, this.layers.over, this.layers.top, this.readout.root, this.hint];
+    this.stage = element("div", { className: "bl-stage", tabIndex: 0, role: "application" }, ...parts);
     this.zoomTools = [
       button("+", "Zoom in", () => this.zoomBy(0.5)),
       button("−", "Zoom out", () => this.zoomBy(2)),
@@ -28,6 +27,8 @@ class DecisionMap {
     this.queue = Promise.resolve();
     this.paints = 0;
     watch(this.root, () => this.enqueue(() => this.refit()));
+    spellOut(this.root, () => this.data?.picture);
+    this.followTheTop();
     listen(this.root, "boundarylab:approach", ({ detail }) => this.wantFrames(detail));
     listen(this.root, "boundarylab:scrub", ({ detail }) => this.scrub(detail));
     listen(this.root, "boundarylab:settle", () => (this.scrubbing = false));
@@ -44,6 +45,14 @@ class DecisionMap {
     this.enqueue(() => this.component === component && this.receive(component.data));
   }
 
+  // Controls above the map may arrive after it, and push it down.
+  followTheTop() {
+    const page = new ResizeObserver(() =>
+      requestAnimationFrame(() => (this.root.isConnected ? this.fitHeight() : page.disconnect())),
+    );
+    page.observe(document.querySelector(".stMainBlockContainer"));
+  }
+
   fitHeight() {
     const top = this.root.getBoundingClientRect().top + (this.root.closest(".stMain")?.scrollTop ?? 0);
     const toTheFoot = `clamp(440px, 100vh - ${Math.round(top) + 12}px, 100cqw)`;
@@ -57,6 +66,8 @@ class DecisionMap {
     if (data.space !== this.data?.space || !(behind || this.panning)) this.spans = this.zoomStamp = null;
     this.data = data;
     this.root.dataset.zooms = data.zooms;
+    this.hint.textContent = keysFor(data);
+    this.stage.ariaLabel = `Map. ${keysFor(data)}`;
     this.fitHeight();
     await this.drawBase();
     const held = this.pointer.drag?.probe && this.probePlace();
@@ -88,7 +99,7 @@ class DecisionMap {
     const [only, ...others] = this.data.grid?.readings ?? [];
     if (!only?.title || others.length) return { data, layout };
     const footnote = { x: 0.005, y: 0, yanchor: "bottom", pad: { b: 5 }, font: { size: 13 } };
-    return { data, layout: { ...layout, title: { ...footnote, text: `${only.title}. ${layout.title?.text ?? ""}` } } };
+    return { data, layout: { ...layout, title: { ...footnote, ...layout.title, text: `${only.title}. ${layout.title?.text ?? ""}` } } };
   }
 
   // Has plotly draw all that is not live, if any of that has changed.
@@ -103,26 +114,25 @@ class DecisionMap {
     const panels = Object.keys(layout).flatMap((name) => (name.startsWith("xaxis") ? name.slice(5) : []));
     // plotly leaves out a panel that has no trace of its own.
     shown.push(...panels.map((name) => keyOnly({ xaxis: `x${name}`, yaxis: `y${name}`, showlegend: false })));
-    const size = { width: this.root.clientWidth || 600, height: this.root.clientHeight || 400 };
     const dragmode = this.data.zooms && "pan";
     const legend = { ...layout.legend, itemclick: false, itemdoubleclick: false };
-    const fixed = { images: [], annotations: [], hovermode: false, dragmode, legend, ...size };
+    const fixed = { images: [], annotations: [], hovermode: false, dragmode, legend };
     const base = { data: shown, layout: { ...layout, ...fixed } };
     this.theme = themeOf(this.root);
-    const signature = JSON.stringify([base, this.theme]);
+    const signature = JSON.stringify([base, this.theme, this.root.clientWidth, this.root.clientHeight]);
     if (signature === this.signature || this.panning) return false;
     const rows = shown.filter((trace) => trace.customdata && trace.text);
     this.crowd.traces = crowded(rows);
-    const figure = themed({ ...base, data: shown.filter((trace) => !this.crowd.traces.includes(trace)) }, this.theme);
-    const config = { ...CONFIG, scrollZoom: this.data.zooms, doubleClick: false, showAxisDragHandles: false };
-    await Plotly.react(this.plot, figure.data, figure.layout, config);
+    const figure = themed({ ...base, data: shown.filter((trace) => !this.crowd.traces.includes(trace)) }, this.root, this.theme);
+    const config = { scrollZoom: this.data.zooms, doubleClick: false, showAxisDragHandles: false };
+    await draw(this.plot, figure, config);
     if (!this.signature) {
       this.plot.on("plotly_relayouting", () => this.panned(false));
       this.plot.on("plotly_relayout", () => this.panned(true));
     }
     this.signature = signature;
     this.panels = panels;
-    this.rows = rows.map(rowsOf);
+    this.rows = rows.map((trace) => rowsOf(trace, layout.meta));
     this.crowd.paint(this.plot, this.theme);
     return true;
   }
@@ -154,6 +164,11 @@ class DecisionMap {
   zoomBy(factor) {
     const about = ([low, high]) => [-1, 1].map((side) => (low + high) / 2 + (side * factor * (high - low)) / 2);
     this.zoomTo((this.spans ?? this.currentSpans()).map(about));
+  }
+
+  panBy(steps) {
+    const moved = ([low, high], at) => [low, high].map((end) => end + (steps[at] * (high - low)) / 8);
+    this.zoomTo((this.spans ?? this.currentSpans()).map(moved));
   }
 
   zoomTo(spans) {
@@ -210,13 +225,14 @@ class DecisionMap {
   }
 }
 
-function rowsOf(trace) {
+function rowsOf(trace, fullNames = {}) {
+  const name = unescaped(trace.name);
   return {
     panel: trace.xaxis.slice(1),
     x: numbers(trace.x),
     y: numbers(trace.y),
     positions: numbers(trace.customdata),
-    label: (at) => `Row ${unescaped(trace.text[at])} · ${unescaped(trace.name)}`,
+    label: (at) => `Row ${unescaped(trace.text[at])} · ${Object.hasOwn(fullNames, name) ? fullNames[name] : name}`,
   };
 }
 

@@ -3,27 +3,67 @@ import { element } from "./dom.js";
 
 const INK = "#232838"; // figures/style.py draws with these two
 const PAPER = "#fffffe";
+const BASE_FONT = 15; // .streamlit/config.toml
+// Stand-ins for the colours that are hard to see on a dark page.
+const ON_DARK = {
+  "rgba(0,114,178,1)": "#2b93e6", // the first class
+  "#7a4fe0": "#a78bfa", // the third model
+  "#d6246e": "#f2508f", // ACCENT
+  "#e5352b": "#ff5a4d", // the Bayes boundary
+  "rgba(255,255,255,0.6)": "rgba(0,0,0,0.5)", // inside the probe
+};
 
-export const Plotly = await new Promise((resolve, reject) => {
+const Plotly = await new Promise((resolve, reject) => {
   const src = new URL("plotly/plotly.min.js", import.meta.url);
   const onload = () => resolve(window.Plotly);
   document.head.append(element("script", { src, onload, onerror: reject }));
 });
 
-export const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
+const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
 
+export async function draw(plot, { data, layout }, config = {}) {
+  const top = plot._fullLayout?._size.t;
+  await Plotly.react(plot, data, layout, { ...CONFIG, ...config });
+  // plotly leaves a legend that has lost a line where the old margin had it.
+  if (plot._fullLayout._size.t < top) await Plotly.redraw(plot);
+}
+
+// The page's colours, by the figures' own, and how much larger than usual its text is.
 export function themeOf(node) {
   const style = getComputedStyle(node);
   const colour = (name, fallback) => style.getPropertyValue(name).trim() || fallback;
-  return { [INK]: colour("--st-text-color", INK), [PAPER]: colour("--st-background-color", PAPER) };
+  return {
+    [INK]: colour("--st-text-color", INK),
+    [PAPER]: colour("--st-background-color", PAPER),
+    ...(style.colorScheme === "dark" && ON_DARK),
+    zoom: parseFloat(getComputedStyle(document.documentElement).fontSize) / BASE_FONT,
+  };
 }
 
-// A copy of the picture in the theme's colours.
-export function themed(picture, theme = {}) {
-  const recolour = (key, value) => (key.endsWith("color") && theme[value]) || value;
-  const copy = JSON.parse(JSON.stringify(picture), recolour);
-  copy.layout.font = { ...copy.layout.font, color: theme[INK] ?? INK };
-  return copy;
+// A copy of the picture in the theme's colours and sizes, to fill `node`.
+export function themed(picture, node, theme = { zoom: 1 }) {
+  function restyle(key, value) {
+    if (key.endsWith("color")) return theme[value] ?? value;
+    const grows = typeof value === "number" && /^(size|[lrtb])$/.test(key) && !("start" in this); // not a contour's step
+    return grows ? value * theme.zoom : value;
+  }
+  const { data, layout } = JSON.parse(JSON.stringify(picture), restyle);
+  Object.assign(layout, { width: node.clientWidth || 600, height: node.clientHeight || 400 });
+  layout.font = { ...layout.font, color: theme[INK] ?? INK };
+  // plotly places a legend by shares of the height, but the titles that it must clear are in pixels.
+  if (layout.legend?.y > 1) layout.legend.y = 1 + (26 * theme.zoom) / (layout.height - 2 * layout.margin.t - layout.margin.b);
+  return { data, layout };
+}
+
+// While the pointer is on a shortened name, the full one is the tooltip of `root`.
+export function spellOut(root, current) {
+  root.addEventListener("pointermove", ({ clientX: x, clientY: y }) => {
+    const names = current()?.layout.meta;
+    if (!names) return root.removeAttribute("title");
+    const holds = ({ left, right, top, bottom }) => left <= x && x <= right && top <= y && y <= bottom;
+    const cut = [...root.querySelectorAll("text")].filter((text) => Object.hasOwn(names, text.textContent));
+    root.title = names[cut.find((text) => holds(text.getBoundingClientRect()))?.textContent] ?? "";
+  });
 }
 
 // Calls back when the element's size or the theme changes. Streamlit announces neither.
@@ -63,12 +103,12 @@ export function button(text, title, onclick) {
 export function saveButtons(plot, current) {
   return ["png", "svg"].map((format) =>
     button(format.toUpperCase(), `Save as ${format.toUpperCase()}`, () => {
-      const figure = themed(current());
+      const figure = themed(current(), plot);
       figure.layout.paper_bgcolor = "white";
       figure.layout.font.family = "Arial, Helvetica, sans-serif"; // the page's own font stays behind
-      const size = { width: plot.clientWidth, height: plot.clientHeight };
+      const { width, height } = figure.layout;
       const scale = format === "png" ? 3 : 1;
-      Plotly.downloadImage(figure, { format, ...size, scale, filename: "boundary-lab" });
+      Plotly.downloadImage(figure, { format, width, height, scale, filename: "boundary-lab" });
     }),
   );
 }

@@ -1,15 +1,18 @@
 // What the pointer and the keyboard do on a map. Panning is left to plotly.
-import { element, listen, Pacer, stamped } from "./dom.js";
+import { ARROWS, element, listen, Pacer, stamped } from "./dom.js";
 import { scale } from "./layers.js";
 import { rounded } from "./readout.js";
 
 const GRAB = 14; // pixels within which the probe or a handle is picked up
 const ON_A_ROW = 5;
 const CLICK = 4; // a press that moves less than this is a click
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 const PEN_STEP = 10; // pixels for an arrow key; less than GRAB, so that every handle can be reached
-const BY_KEYBOARD = "Aim with the arrow keys. Space clicks; Shift with the arrow keys drags.";
+
+export function keysFor({ gestures, probes, zooms }) {
+  if (gestures && !probes) return "Aim with the arrow keys. Space clicks; Shift with the arrow keys drags.";
+  return [probes && "The arrow keys move the probe.", zooms && "Shift with the arrow keys pans; + and − zoom."].filter(Boolean).join(" ");
+}
 
 const within = ({ start, length }, pixel) => Math.min(Math.max(pixel, start), start + length);
 
@@ -138,8 +141,10 @@ export class Pointer {
     const zoom = { "+": 0.5, "=": 0.5, "-": 2 }[event.key];
     if (zoom && map.data.zooms && !event.ctrlKey && !event.metaKey) return map.zoomBy(zoom);
     if (map.data.gestures && !map.data.probes) return this.penKey(event);
-    if (!ARROWS[event.key] || !map.probeMarks().length) return;
+    const pans = event.shiftKey && map.data.zooms;
+    if (!ARROWS[event.key] || !(pans || map.probeMarks().length)) return;
     event.preventDefault();
+    if (pans) return map.panBy(ARROWS[event.key]);
     const place = map.probePlace().map((value, at) => {
       const { grain } = scale(map.plot, "xy"[at]);
       const step = map.data.grid.axes[at]?.levels.length ? 1 : 10 * grain;
@@ -184,7 +189,7 @@ export class Pointer {
     const { plot, stage } = this.map;
     const axes = [scale(plot, "x"), scale(plot, "y")];
     if (!this.pen) {
-      this.pen = stage.appendChild(element("div", { className: "bl-pen" }, element("span", {}, BY_KEYBOARD)));
+      this.pen = stage.appendChild(element("div", { className: "bl-pen" }));
       this.penAt = axes.map(({ start, length }) => start + length / 2);
     }
     const [x, y] = (this.penAt = [across, -up].map((by, at) => within(axes[at], this.penAt[at] + PEN_STEP * by)));

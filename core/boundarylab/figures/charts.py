@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from boundarylab.evaluation.scores import ValueScores
+from boundarylab.figures.names import abridged
 from boundarylab.figures.style import (
     MODEL_DASHES,
     MUTED,
@@ -14,6 +15,7 @@ from boundarylab.figures.style import (
     base_layout,
     class_colour,
     literal,
+    neutral,
     picture,
 )
 from boundarylab.maps.rows import MOST_DRAWN
@@ -36,8 +38,8 @@ def density_picture(curves: pd.DataFrame) -> Picture:
     ]
     axes = {"xaxis": axis_layout(curves.index.name), "yaxis": axis_layout("density f(x)")}
     layout = base_layout(**axes)
-    layout["legend"] |= {"font": {"size": 12}, "x": 1, "xanchor": "right"}
-    return {"data": data, "layout": layout}
+    layout["legend"] |= {"font": {"size": 12}, "x": 1, "xanchor": "right", "maxheight": 0.3}
+    return abridged({"data": data, "layout": layout}, curves.columns, titles=36)
 
 
 @picture.register(ValueScores)
@@ -49,7 +51,7 @@ def residual_picture(scores: ValueScores, **options: Any) -> Picture:
         "mode": "markers",
         "x": scores.predicted[drawn],
         "y": scores.residuals[drawn],
-        "marker": {"color": class_colour(0, 0.6), "size": 6},
+        "marker": {"color": neutral(0.7), "size": 6},
     }
     sampled = f" (a sample of {MOST_DRAWN:,} rows)" * (count > MOST_DRAWN)
     residual = axis_layout("residual y − ŷ", zeroline=True, zerolinecolor=MUTED)

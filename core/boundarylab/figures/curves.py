@@ -8,6 +8,7 @@ import numpy as np
 from boundarylab.arrays import Floats
 from boundarylab.digits import plain
 from boundarylab.figures import points, shading
+from boundarylab.figures.names import shortened
 from boundarylab.figures.panels import Panel, Sheet, feature_axis, labels, line, shares
 from boundarylab.figures.style import (
     INK,
@@ -24,6 +25,7 @@ from boundarylab.maps.planes import Axis
 from boundarylab.maps.profiles import histograms, log_odds, weighted_densities
 
 _LABELLED_THRESHOLDS = 6
+_NAMED_CURVES = 12
 _STRIPS = 0.36  # the rows' strips, as a share of the curves' height
 
 
@@ -38,7 +40,7 @@ def curve_panels(
     tops = []
     for column, (maps, across) in enumerate(zip(groups, shares(len(groups), 0.025), strict=True)):
         grid = next(iter(maps.values()))
-        x = feature_axis(grid.plane.axes[0], grid.view[0])
+        x = feature_axis(grid.plane.axes[0], grid.view[0], True, column, len(groups))
         if isinstance(grid, ValueMap):
             span = Axis.around("", np.array(points.value_range(grid))).home
             panels = [
@@ -53,7 +55,7 @@ def curve_panels(
             lower = _scale("posterior P(c | x)", (-0.06, 1.06), column)
             if in_log_odds:
                 odds = [log_odds(each) for group in groups for each in group.values()]
-                title = f"log odds against {grid.classes[0]}"
+                title = f"log odds against {shortened(grid.classes, 14)[str(grid.classes[0])]}"
                 lower = _scale(title, Axis.around("", np.append(odds, 0)).home, column)
             bare = feature_axis(grid.plane.axes[0], grid.view[0], titled=False)
             panels = [
@@ -76,7 +78,7 @@ def _scale(title: str, span: tuple[float, float], column: int) -> dict[str, Any]
 
 
 def _span(panel: Panel) -> list[float]:
-    return list(panel.sheet.layout["yaxis" + panel.y[1:]]["range"])
+    return list(panel.y_axis["range"])
 
 
 def _height(grid: DecisionMap) -> float:
@@ -115,6 +117,8 @@ def _draw_classes(upper: Panel, lower: Panel, maps: Mapping[str, Any], in_log_od
         for panel, curves in ((upper, weighted_densities(grid)), (lower, posterior)):
             for code, curve in enumerate([] if curves is None else curves[cells].T):
                 panel.add(line(np.column_stack([x, curve]), class_colour(code), 2.4, dash=dash))
+            if curves is not None and at == 0 and len(grid.classes) <= _NAMED_CURVES:
+                panel.add(_curve_names(x, curves[cells], grid.classes, _span(panel)))
         cuts = thresholds(grid)
         for panel in (upper, lower):
             style: dict[str, Any] = {"dash": dash, "name": name if grids[1:] else "Threshold"}
@@ -125,6 +129,18 @@ def _draw_classes(upper: Panel, lower: Panel, maps: Mapping[str, Any], in_log_od
                 0.95 - 0.08 * ((at + np.arange(len(cuts)) * len(grids)) % 6)
             )
             upper.add(labels(np.column_stack([cuts, heights]), map(plain, cuts), "middle right"))
+
+
+def _curve_names(x: Floats, curves: Floats, classes: Any, span: list[float]) -> Trace:
+    """Each class's name under its curve, amid the places where that stands out most."""
+    curves = np.nan_to_num(curves).clip(span[0], span[1])
+    second, first = np.sort(curves)[:, -2:].T[..., None]
+    lead = curves - np.where(curves == first, second, first)
+    # A curve that never leads is named at its top.
+    merit = np.where(lead.max(axis=0) > 0, lead, curves - curves.min(axis=0))
+    best = [np.flatnonzero(own >= 0.9 * own.max()) for own in merit.T]
+    at = [places[len(places) // 2] for places in best]
+    return labels(np.c_[x[at], curves[at, range(len(at))]], classes, "bottom center")
 
 
 def _draw_values(panel: Panel, maps: Mapping[str, Any], rows: bool) -> None:

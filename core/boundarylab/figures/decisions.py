@@ -8,7 +8,8 @@ import numpy as np
 from boundarylab.arrays import Floats
 from boundarylab.evaluation.scores import ClassScores
 from boundarylab.evaluation.thresholds import Curves, operating_point
-from boundarylab.figures.errors import guide, shortened
+from boundarylab.figures.errors import guide
+from boundarylab.figures.names import abridged
 from boundarylab.figures.style import (
     ACCENT,
     INK,
@@ -55,15 +56,18 @@ def confusion_picture(scores: ClassScores, **options: Any) -> Picture:
         ],
         "hovertemplate": "%{hovertext}: %{text}<extra></extra>",
     }
-    labels = [literal(shortened(label, LONGEST_LABEL)) for label in scores.classes]
-    names = {"tickvals": list(range(size)), "ticktext": labels}
+    names: dict[str, Any] = {
+        "tickvals": list(range(size)),
+        "ticktext": [*map(literal, scores.classes)],
+    }
+    names["tickfont"] = {"size": float(np.clip(380 / size, 8, 14))}
     bare = {"showgrid": False, "showline": False, "ticks": "", "fixedrange": True, **names}
     layout = base_layout(
         xaxis=axis_layout("predicted class", side="top", **bare),
         yaxis=axis_layout("true class", autorange="reversed", **bare),
         margin={"l": 40, "r": 4, "t": 44, "b": 4},
     )
-    return {"data": [cells], "layout": layout}
+    return abridged({"data": [cells], "layout": layout}, ticks=LONGEST_LABEL)
 
 
 @picture.register(Curves)
@@ -73,7 +77,7 @@ def roc_picture(curves: Curves, decided: ClassScores | None = None, **options: A
     if decided is not None:
         alarms, recall, _ = _point(curves, decided)
         data.append(_dot(alarms, recall))
-    return _unit_square(data, "false alarms (1 − specificity)", f"recall of {_label(curves)}")
+    return _unit_square(data, "false alarms (1 − specificity)", f"recall of {curves.label}")
 
 
 def precision_picture(curves: Curves, decided: ClassScores | None = None) -> Picture:
@@ -81,7 +85,7 @@ def precision_picture(curves: Curves, decided: ClassScores | None = None) -> Pic
     data = [guide([0, 1], [share, share]), _curve(curves.recall, curves.precision, "vh")]
     if decided is not None:
         data.append(_dot(*_point(curves, decided)[1:]))
-    return _unit_square(data, f"recall of {_label(curves)}", "precision")
+    return _unit_square(data, f"recall of {curves.label}", "precision")
 
 
 def calibration_picture(curves: Curves, decided: ClassScores | None = None) -> Picture:
@@ -95,7 +99,7 @@ def calibration_picture(curves: Curves, decided: ClassScores | None = None) -> P
         "cliponaxis": False,
     }
     data = [guide([0, 1], [0, 1]), points]
-    return _unit_square(data, f"mean posterior of {_label(curves)}", "observed share")
+    return _unit_square(data, f"mean posterior of {curves.label}", "observed share")
 
 
 CURVES: dict[str, Callable[[Curves, ClassScores], Picture]] = {
@@ -103,10 +107,6 @@ CURVES: dict[str, Callable[[Curves, ClassScores], Picture]] = {
     "precision": precision_picture,
     "calibration": calibration_picture,
 }
-
-
-def _label(curves: Curves) -> str:
-    return shortened(curves.label, LONGEST_LABEL)
 
 
 def _point(curves: Curves, decided: ClassScores) -> tuple[float, float, float]:
@@ -133,4 +133,4 @@ def _unit_square(data: list[Trace], across: str, up: str) -> Picture:
     axes = {"xaxis": axis_layout(across, **_UNIT), "yaxis": axis_layout(up, **_UNIT)}
     layout = base_layout(**axes, showlegend=False)
     layout["margin"] |= {"t": 8, "r": 14}
-    return {"data": data, "layout": layout}
+    return abridged({"data": data, "layout": layout}, titles=32)

@@ -9,6 +9,7 @@ import pandas as pd
 from boundarylab.evaluation.comparison import Comparison, error_text
 from boundarylab.evaluation.covariances import Diagnosis
 from boundarylab.evaluation.tuning import best_value
+from boundarylab.figures.names import abridged
 from boundarylab.figures.style import (
     ACCENT,
     FAINT,
@@ -19,7 +20,7 @@ from boundarylab.figures.style import (
     Trace,
     axis_layout,
     base_layout,
-    class_colour,
+    class_marker,
     class_symbol,
     literal,
     picture,
@@ -32,12 +33,6 @@ _UNEVEN = ("penalty",)  # values that grow by factors stand evenly apart
 def error_axis(regression: bool, rows: str = "", **more: Any) -> dict[str, Any]:
     name = "RMSE" if regression else "error rate"
     return axis_layout(f"{name} {rows}".strip(), tickformat="" if regression else ".3~%", **more)
-
-
-def shortened(name: object, most: int = 28) -> str:
-    """A name for a tight place. It loses its middle, since long names often differ at the end."""
-    text, tail = str(name), most // 3
-    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
 
 
 def guide(x: Any, y: Any) -> Trace:
@@ -61,27 +56,29 @@ def comparison_picture(comparison: Comparison, **options: Any) -> Picture:
         data.append(
             {
                 "type": "scatter",
-                "mode": "markers+text",
+                "mode": "markers",
                 "x": [row.error],
                 "y": [place],
-                "text": [literal(error_text(row.error, comparison.regression))],
-                "textposition": "top center",
                 "cliponaxis": False,
                 "marker": {"size": 11, "color": colour},
                 "error_x": {**bar, "color": colour, "thickness": 2, "width": 0},
                 "hoverinfo": "skip",
             }
         )
-    titles = [literal(shortened(title)) for title in table.index]
-    names = {"tickvals": places.tolist(), "ticktext": titles}
+    # Each figure stands after its own interval, where it cannot be taken for a neighbour's.
+    figures = [literal(f"  {error_text(error, comparison.regression)}") for error in table["error"]]
+    ends = {"x": table["high"].fillna(table["error"]).to_numpy(), "y": places, "cliponaxis": False}
+    words = {"mode": "text", "text": figures, "textposition": "middle right", "hoverinfo": "skip"}
+    data.append({"type": "scatter", **ends, **words})
+    names = {"tickvals": places.tolist(), "ticktext": [*map(literal, table.index)]}
     rows = "on held-out rows, with its 95% interval"
     layout = base_layout(
         xaxis=error_axis(comparison.regression, rows, rangemode="tozero"),
-        yaxis=axis_layout(range=[len(table) - 0.5, -0.8], showgrid=False, fixedrange=True, **names),
+        yaxis=axis_layout(range=[len(table) - 0.5, -0.5], showgrid=False, fixedrange=True, **names),
         showlegend=False,
     )
-    layout["margin"] |= {"t": 6}
-    return {"data": data, "layout": layout}
+    layout["margin"] |= {"t": 6, "r": 44}
+    return abridged({"data": data, "layout": layout})
 
 
 def curves_picture(
@@ -165,11 +162,12 @@ def quantile_picture(diagnosis: Diagnosis, **options: Any) -> Picture:
                 "name": literal(label),
                 "x": each["expected"].to_numpy(),
                 "y": each["observed"].to_numpy(),
-                "marker": {"color": class_colour(code, 0.8), "symbol": class_symbol(code)},
+                "marker": class_marker(code, 6.5) | {"opacity": 0.8},
             }
         )
     layout = base_layout(
         xaxis=axis_layout(f"expected if normal (χ², {diagnosis.terms} df)"),
         yaxis=axis_layout("Mahalanobis D²"),
     )
-    return {"data": data, "layout": layout}
+    layout["legend"]["maxheight"] = 0.25
+    return abridged({"data": data, "layout": layout}, diagnosis.quantiles)

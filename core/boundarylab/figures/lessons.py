@@ -7,7 +7,7 @@ import pandas as pd
 
 from boundarylab.arrays import Floats
 from boundarylab.digits import plain
-from boundarylab.figures.panels import Sheet, feature_axis, line, markers, shares
+from boundarylab.figures.panels import Sheet, feature_axis, labels, line, markers, shares
 from boundarylab.figures.stage import Layer, class_points, handle, sample_points, stage_picture
 from boundarylab.figures.style import (
     ACCENT,
@@ -18,6 +18,7 @@ from boundarylab.figures.style import (
     axis_layout,
     base_layout,
     class_colour,
+    neutral,
 )
 from boundarylab.maps.outlines import joined
 from boundarylab.simulation.experiments import Sample
@@ -49,6 +50,7 @@ def shadow_picture(sample: Sample, shadow: Shadow) -> Picture:
             line(drops, class_colour(code, 0.2), 1),
             line(bell, class_colour(code), 3, fill="toself", fillcolor=class_colour(code, 0.25)),
             markers(feet[own], "circle", 7, class_colour(code), width=0),
+            labels(bell[len(bell) // 2] + 0.4 * across, [y.cat.categories[code]]),
         ]
     marks += handle(np.outer([-_HANDLE_AT, _HANDLE_AT], along))
     picture = stage_picture(PLANE, {"": Layer()}, marks)
@@ -87,7 +89,7 @@ def odds_picture(intercept: float, slope: float, x: float) -> Picture:
                 dash="dash",
                 name="An even chance",
             ),
-            line(np.c_[xs, heights], class_colour(0), 3),
+            line(np.c_[xs, heights], neutral(1), 3),
             line(np.c_[[x, x], span], ACCENT, 1.4, dash="dot"),
             markers(np.array([x, value]), "circle", 14, ACCENT),
         )
@@ -105,7 +107,7 @@ def likelihood_picture(surface: tuple[Floats, ...], path: Floats, here: Any) -> 
         "y": up,
         "z": heights,
         "contours": {"start": top - _DEPTH, "end": top, "size": 2, **numbered},
-        "colorscale": [[0, "rgba(116,133,242,0)"], [1, "rgba(116,133,242,0.1)"]],
+        "colorscale": [[0, neutral(0)], [1, neutral(0.1)]],
         "line": {"color": MUTED, "width": 0.8},
         "showscale": False,
     }

@@ -6,11 +6,15 @@ from typing import Any
 from boundarylab.digits import plain
 from boundarylab.errors import InputError
 from boundarylab.figures.curves import curve_panels
+from boundarylab.figures.names import LONGEST_TITLE, shortened
 from boundarylab.figures.panels import Sheet
 from boundarylab.figures.points import Probe
 from boundarylab.figures.regions import draw_regions, region_panels
 from boundarylab.figures.style import MODEL_COLOURS, Picture, Trace, literal, picture
 from boundarylab.maps.grids import DecisionMap, Grid
+
+_FOOTNOTE_LINE = 17  # pixels
+_BESIDE_TWO_ROWS = 40  # characters of an axis title
 
 
 @picture.register(Grid)
@@ -51,21 +55,25 @@ def map_picture(
         panel.add(*extra)
         if len(groups) > 1:
             panel.title(_heading(group, probe, "probe: " * (len(groups) in (2, 4))))
-    drawn = sheet.picture(len(getattr(grid, "classes", ())))
-    drawn["layout"]["margin"]["b"] = 70  # room for a footnote, and for the dashboard's buttons
-    if footnote := " ".join(filter(None, [note, caption(grid)])):
-        place = {"x": 0.005, "y": 0, "yanchor": "bottom", "pad": {"b": 5}}
-        drawn["layout"]["title"] = {"text": literal(footnote), "font": {"size": 13}, **place}
+    titles = _BESIDE_TWO_ROWS if len(groups) > 3 else LONGEST_TITLE
+    drawn = sheet.picture(getattr(grid, "classes", ()), titles)
+    footnote = [*filter(None, [note]), *_caption(grid)]
+    above = _FOOTNOTE_LINE * len(footnote[1:])
+    drawn["layout"]["margin"]["b"] = 74 + above  # the dashboard's buttons stand there too
+    if footnote:
+        place = {"x": 0.005, "y": 0, "yanchor": "bottom", "pad": {"b": 5 + above}}
+        text = "<br>".join(map(literal, footnote))
+        drawn["layout"]["title"] = {"text": text, "font": {"size": 13}, **place}
     return drawn
 
 
-def caption(grid: Grid) -> str:
+def _caption(grid: Grid) -> list[str]:
     """What a reader must know about how the picture relates to the model and the data."""
     sentences = [grid.plane.caption] if grid.plane.caption else []
     if len(grid.rows.positions) < len(grid.rows.X):
         drawn, total = len(grid.rows.positions), len(grid.rows.X)
         sentences.append(f"{drawn:,} of the {total:,} rows drawn; fitted on all")
-    return " ".join(f"{sentence}." for sentence in sentences)
+    return [f"{sentence}." for sentence in sentences]
 
 
 def _heading(group: Mapping[str, Any], probe: Probe | None, lead: str) -> str:
@@ -75,5 +83,7 @@ def _heading(group: Mapping[str, Any], probe: Probe | None, lead: str) -> str:
     explanation = probe.explanations[title]
     if isinstance(grid, DecisionMap):
         winner = explanation.winner
-        return f"{title} · {lead}{grid.classes[winner]} {explanation.result[winner]:.3f}"
+        name = shortened(grid.classes)[str(grid.classes[winner])]
+        apart = "," * name[-1:].isdigit()
+        return f"{title} · {lead}{name}{apart} {explanation.result[winner]:.3f}"
     return f"{title} · {lead}{plain(explanation.result[0])}"

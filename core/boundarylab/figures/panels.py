@@ -4,16 +4,20 @@ Marks that change with the model are `live`: the dashboard repaints those alone,
 axes and the rows as they are. Images and annotations are always live.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from boundarylab.arrays import Floats
+from boundarylab.figures.names import LONGEST_TITLE, abridged
 from boundarylab.figures.style import INK, PAPER, Picture, Trace, axis_layout, base_layout, literal
 from boundarylab.maps.planes import Axis, Span
 
 _LONGEST_LEGEND_ROW = 8  # classes
+_TITLES_IN_A_ROW = 56  # characters that fit along all the panels of a small sheet
+_LONGEST_LEVEL = 16
 
 
 def line(points: Floats, colour: str = INK, width: float = 1.6, **more: Any) -> Trace:
@@ -30,7 +34,7 @@ def markers(points: Floats, symbol: str, size: float, colour: str = INK, **more:
 
 def labels(points: Floats, texts: Any, position: str = "middle center", **more: Any) -> Trace:
     words = [literal(text) for text in texts]
-    font = {"color": INK, "size": 13}
+    font = {"color": INK, "size": 14, "shadow": "auto"}
     return _live(points, mode="text", text=words, textposition=position, textfont=font, **more)
 
 
@@ -48,8 +52,12 @@ def _live(points: Floats, name: str | None = None, **more: Any) -> Trace:
     }
 
 
-def feature_axis(axis: Axis, span: Span, titled: bool = True) -> dict[str, Any]:
-    layout = axis_layout(axis.title if titled else "", range=list(span), showgrid=False)
+def feature_axis(
+    axis: Axis, span: Span, titled: bool = True, at: int = 0, among: int = 1
+) -> dict[str, Any]:
+    """Along several panels a long title stands once, or it would run into its neighbours."""
+    named = titled and (len(axis.title) * among <= _TITLES_IN_A_ROW or at == (among - 1) // 2)
+    layout = axis_layout(axis.title if named else "", range=list(span), showgrid=False)
     if axis.levels:
         layout["tickvals"] = list(range(len(axis.levels)))
         layout["ticktext"] = [literal(level) for level in axis.levels]
@@ -63,15 +71,20 @@ class Panel:
     y: str
     marker_scale: float = 1  # a small panel takes smaller markers
 
+    @property
+    def y_axis(self) -> dict[str, Any]:
+        return dict(self.sheet.layout[f"yaxis{self.y[1:]}"])
+
     def add(self, *traces: Trace) -> None:
         for trace in traces:
             if "marker" in trace and np.isfinite(trace["x"]).any():
                 size = trace["marker"]["size"] * self.marker_scale
                 trace = {**trace, "marker": {**trace["marker"], "size": size}}
             # Each name stands in the legend once, however many panels have it.
-            listed = trace.get("showlegend", False) and trace["name"] not in self.sheet.listed
+            entry = trace.get("name"), trace.get("legendrank")  # a class may be called "Probe"
+            listed = trace.get("showlegend", False) and entry not in self.sheet.listed
             if listed:
-                self.sheet.listed.add(trace["name"])
+                self.sheet.listed.add(entry)
             self.sheet.data.append(
                 {**trace, "xaxis": self.x, "yaxis": self.y, "showlegend": listed}
             )
@@ -91,7 +104,7 @@ class Sheet:
 
     data: list[Trace] = field(default_factory=list)
     layout: dict[str, Any] = field(default_factory=lambda: base_layout(images=[], annotations=[]))
-    listed: set[str] = field(default_factory=set)
+    listed: set[tuple[Any, Any]] = field(default_factory=set)
     panels: list[Panel] = field(default_factory=list)
 
     def panel(self, x: dict[str, Any], y: dict[str, Any], across: Span, up: Span) -> Panel:
@@ -105,14 +118,14 @@ class Sheet:
         self.panels.append(Panel(self, f"x{suffix}", f"y{suffix}"))
         return self.panels[-1]
 
-    def picture(self, classes: int = 0) -> Picture:
+    def picture(self, classes: Sequence[object] = (), titles: int = LONGEST_TITLE) -> Picture:
         layout = {**self.layout, "legend": {**self.layout["legend"]}}
         if layout["annotations"]:
             layout["margin"] = {**layout["margin"], "t": 54}
             layout["legend"] |= {"y": 1.06}
-        if classes > _LONGEST_LEGEND_ROW:
+        if len(classes) > _LONGEST_LEGEND_ROW:
             layout["legend"] = {"tracegroupgap": 0, "font": {"size": 12}}
-        return {"data": self.data, "layout": layout}
+        return abridged({"data": self.data, "layout": layout}, classes, titles, _LONGEST_LEVEL)
 
 
 def shares(count: int, gap: float) -> list[Span]:

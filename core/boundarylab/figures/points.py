@@ -147,10 +147,9 @@ def probe_place(grid: Grid, probe: Probe) -> Floats:
     return grid.plane.coordinates(pd.DataFrame([probe.point]))[0]
 
 
-def probe_marker(place: Any) -> Trace:
-    return markers(
-        place, "circle-cross", 19, "rgba(255,255,255,0.6)", outline=ACCENT, width=2.4, meta="probe"
-    )
+def probe_marker(place: Any, name: str = "Probe") -> Trace:
+    style: dict[str, Any] = {"outline": ACCENT, "width": 2.4, "meta": "probe", "name": name}
+    return markers(place, "circle-cross", 19, "rgba(255,255,255,0.6)", **style)
 
 
 def neighbour_traces(grid: Grid, centre: Floats, explanation: Explanation | None) -> list[Trace]:

@@ -10,7 +10,8 @@ import pandas as pd
 from boundarylab.errors import InputError
 from boundarylab.evaluation.folds import sample_rows
 from boundarylab.figures import points, shading
-from boundarylab.figures.errors import curves_picture, shortened
+from boundarylab.figures.errors import curves_picture
+from boundarylab.figures.names import abridged, shortened
 from boundarylab.figures.panels import Sheet, feature_axis, line, shares
 from boundarylab.figures.style import (
     INK,
@@ -18,8 +19,8 @@ from boundarylab.figures.style import (
     Picture,
     axis_layout,
     base_layout,
-    class_colour,
     literal,
+    neutral,
     picture,
 )
 from boundarylab.maps.grids import DecisionMap
@@ -27,6 +28,7 @@ from boundarylab.maps.outlines import boundaries
 from boundarylab.maps.rows import Rows
 
 GALLERY_COLUMNS = 4
+_MOST_NUMBERED = 9  # features, in the table of all pairs
 _MOST_POINTS = 240  # in a small map
 
 
@@ -49,9 +51,9 @@ def gallery_picture(maps: Mapping[str, Any]) -> Picture:
     up = shares(lines, 0.3 / lines)[::-1]
     for number, (title, grid) in enumerate(maps.items()):
         axes = [feature_axis(*each) for each in zip(grid.plane.axes, grid.view, strict=True)]
-        for axis, shown in zip(axes, grid.plane.axes, strict=True):
-            name = {"text": _short(shown.title), "standoff": 4, "font": {"size": 13}}
-            axis |= {"title": name, "showticklabels": False, "ticks": "", "fixedrange": True}
+        for axis in axes:
+            axis["title"] |= {"standoff": 4, "font": {"size": 13}}
+            axis |= {"showticklabels": False, "ticks": "", "fixedrange": True}
         row, column = divmod(number, GALLERY_COLUMNS)
         panel = sheet.panel(axes[0], axes[1], across[column], up[row])
         sheet.layout[f"xaxis{panel.x[1:]}"].pop("matches", None)
@@ -63,14 +65,15 @@ def gallery_picture(maps: Mapping[str, Any]) -> Picture:
             panel.shade(shading.value_shading(grid, *points.value_range(grid)))
         few = _thinned(grid)
         for trace in points.row_traces(few, points.places(few)):
-            marker = trace["marker"] | {"size": 5, "line": {"width": 0}, "opacity": 0.85}
+            size = trace["marker"]["size"] * 0.55  # each symbol keeps its own proportion
+            marker = trace["marker"] | {"size": size, "line": {"width": 0}, "opacity": 0.85}
             marker.pop("colorbar", None)
             hover = {"customdata": [number] * len(trace["x"]), "hoverinfo": "none"}
             kept = {key: trace[key] for key in trace if key not in ("text", "hovertemplate")}
             sheet_trace = kept | hover | {"marker": marker}
             if trace["x"][0] is not None:
                 panel.add(sheet_trace | {"showlegend": isinstance(grid, DecisionMap)})
-    drawn = sheet.picture(len(getattr(grid, "classes", ())))
+    drawn = sheet.picture(getattr(grid, "classes", ()), titles=22)
     # However far from a row the pointer is, it is then over that row's map.
     drawn["layout"] |= {"hoverdistance": -1, "margin": {"l": 26, "r": 6, "t": 54, "b": 30}}
     drawn["layout"]["legend"] |= {"itemsizing": "constant"}
@@ -88,7 +91,8 @@ def pairs_picture(ranking: pd.DataFrame) -> Picture:
     cell = np.maximum(x, y), np.minimum(x, y)
     scores[cell], ranks[cell] = ranking[measure], np.arange(len(ranking))
     style = ".4" if measure == "rmse" else ".1%"
-    short = [_short(name) for name in names]
+    full, cut = [*map(literal, names)], shortened(names)
+    short = [literal(cut[str(name)]) for name in names]
     cells = {
         "type": "heatmap",
         "z": scores[1:, :-1],
@@ -96,18 +100,20 @@ def pairs_picture(ranking: pd.DataFrame) -> Picture:
         "text": [[f"{across} and {up}" for across in short[:-1]] for up in short[1:]],
         "hovertemplate": f"%{{text}}: %{{z:{style}}}<extra></extra>",
         "hoverongaps": False,
-        "colorscale": "Viridis",
+        "colorscale": [[0, neutral(0.06)], [1, neutral(0.75)]],
         "reversescale": measure == "rmse",
         "colorbar": {"title": {"text": measure}, "thickness": 12, "tickformat": style},
         "xgap": 1,
         "ygap": 1,
+        "texttemplate": f"%{{z:{style}}}" if len(names) <= _MOST_NUMBERED else "",
+        "textfont": {"color": INK, "size": 13},
     }
     bare = {"showgrid": False, "tickvals": list(range(len(names) - 1)), "tickfont": {"size": 12}}
     layout = base_layout(
-        xaxis=axis_layout(ticktext=short[:-1], tickangle=-45, **bare),
-        yaxis=axis_layout(ticktext=short[1:], autorange="reversed", **bare),
+        xaxis=axis_layout(ticktext=full[:-1], tickangle=-45, **bare),
+        yaxis=axis_layout(ticktext=full[1:], autorange="reversed", **bare),
     )
-    return {"data": [cells], "layout": layout}
+    return abridged({"data": [cells], "layout": layout})
 
 
 def importance_picture(found: pd.DataFrame, regression: bool = False) -> Picture:
@@ -118,18 +124,18 @@ def importance_picture(found: pd.DataFrame, regression: bool = False) -> Picture
         "x": found["importance"].to_numpy(),
         "y": places,
         "error_x": {"array": found["se"].to_numpy(), "color": INK, "thickness": 1.2, "width": 0},
-        "marker": {"color": class_colour(0, 0.75)},
+        "marker": {"color": neutral(0.85)},
         "hoverinfo": "x",
     }
     name, style = ("RMSE", "") if regression else ("error rate", ".3~%")
     title = f"rise in held-out {name} when shuffled, ± 1 SE"
-    names = {"tickvals": places, "ticktext": [_short(name) for name in found["feature"]]}
+    names = {"tickvals": places, "ticktext": [*map(literal, found["feature"])]}
     layout = base_layout(
         xaxis=axis_layout(title, tickformat=style, side="top", zeroline=True, zerolinecolor=MUTED),
         yaxis=axis_layout(range=[len(found) - 0.4, -0.6], showgrid=False, **names),
         margin={"l": 58, "r": 16, "t": 50, "b": 24},
     )
-    return {"data": [bars], "layout": layout}
+    return abridged({"data": [bars], "layout": layout})
 
 
 def _thinned(grid: Any) -> Any:
@@ -137,7 +143,3 @@ def _thinned(grid: Any) -> Any:
     codes = rows.truth if isinstance(grid, DecisionMap) else np.zeros(len(rows.frame), dtype=int)
     kept = rows.positions[sample_rows(codes, _MOST_POINTS)]
     return replace(grid, rows=Rows(rows.model, rows.X.iloc[kept], rows.all_truth.iloc[kept]))
-
-
-def _short(name: object) -> str:
-    return literal(shortened(name))

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 
+from boundarylab.arrays import Floats
 from boundarylab.figures import points, shading
 from boundarylab.figures.panels import Panel, Sheet, feature_axis, labels, line, markers, shares
 from boundarylab.figures.style import INK, MODEL_COLOURS, MODEL_DASHES, MUTED, Trace, class_colour
@@ -12,6 +14,7 @@ from boundarylab.maps.grids import DecisionMap, Grid
 from boundarylab.maps.outlines import boundaries, class_shapes, joined, region_centres
 
 _MOST_ARROWS = 6
+_LABEL_HEIGHT = 0.05  # as a share of the sheet
 _CLASSES_TOLD_BY_COLOUR = 6  # with more, each region also carries its name
 
 
@@ -21,8 +24,8 @@ def region_panels(sheet: Sheet, grid: Grid, count: int) -> list[Panel]:
     panels = []
     for at in range(count):
         row, column = divmod(at, columns)
-        x = feature_axis(grid.plane.axes[0], grid.view[0], titled=at + columns >= count)
-        y = feature_axis(grid.plane.axes[1], grid.view[1], titled=column == 0)
+        x = feature_axis(grid.plane.axes[0], grid.view[0], at + columns >= count, column, columns)
+        y = feature_axis(grid.plane.axes[1], grid.view[1], column == 0, row, len(up))
         if count > columns and not x["showticklabels"]:
             x["ticks"] = ""
         panels.append(sheet.panel(x, y, across[column], up[row]))
@@ -51,15 +54,23 @@ def draw_regions(
         panel.shade(shading.posterior_shading(grid))
         panel.add(*_shapes(grid), line(boundaries(grid)), *points.misclassified(grid, places))
         if len(grid.classes) > _CLASSES_TOLD_BY_COLOUR:
-            centres = region_centres(grid)
-            panel.add(labels(np.array([*centres.values()]), grid.classes[list(centres)]))
+            panel.add(_region_names(grid))
     else:
         panel.shade(shading.value_shading(grid, *points.value_range(grid)))
-    panel.add(*_arrows(grid))
+    low, high = panel.y_axis["domain"]
+    panel.add(*_arrows(grid, _LABEL_HEIGHT / (high - low)))
     if probe:
         centre = points.probe_place(grid, probe)
         explanation = None if others else probe.explanations.get(title)
         panel.add(*points.neighbour_traces(grid, centre, explanation), points.probe_marker(centre))
+
+
+def _region_names(grid: DecisionMap) -> Trace:
+    """The largest region first, since a name that would lie on an earlier one is left out."""
+    centres = region_centres(grid)
+    areas = np.bincount(grid.winners.ravel()[::7], minlength=len(grid.classes))
+    codes = sorted(centres, key=lambda code: -areas[code])
+    return labels(np.array([centres[code] for code in codes]), grid.classes[codes])
 
 
 def _shapes(grid: DecisionMap) -> Iterator[Trace]:
@@ -71,7 +82,7 @@ def _shapes(grid: DecisionMap) -> Iterator[Trace]:
         yield markers(np.full(2, np.nan), "cross", 12, MUTED, name="Mean and 95% ellipse")
 
 
-def _arrows(grid: Grid) -> Iterator[Trace]:
+def _arrows(grid: Grid, label_height: float) -> Iterator[Trace]:
     """Each feature's correlations with the axes, drawn from the average row."""
     if (loadings := grid.plane.arrows()) is None:
         return
@@ -86,10 +97,20 @@ def _arrows(grid: Grid) -> Iterator[Trace]:
     ]
     strokes = np.stack([0 * tips, tips, barbs[0], tips, barbs[1]], axis=1) * size
     yield line(joined(strokes), width=1.2)
-    # Correlated features point the same way, so their names are stacked.
-    spots = tips.copy()
-    for side, position in ((tips[:, 0] >= 0, "middle right"), (tips[:, 0] < 0, "middle left")):
-        order = np.flatnonzero(side)[np.argsort(tips[side, 1])]
-        steps = 0.036 * np.arange(len(order))
-        spots[order, 1] = np.maximum.accumulate(tips[order, 1] - steps) + steps
-        yield labels(spots[side] * size, strongest.index[side], position)
+    for side, position in ((1, "middle right"), (-1, "middle left")):
+        own = np.flatnonzero((tips[:, 0] >= 0) == (side == 1))
+        if not len(own):
+            continue
+        own = own[np.argsort(tips[own, 1])]
+        spots = _stacked(tips[own] * [side, 1], label_height) * [side, 1]
+        yield line(joined(np.stack([tips[own], spots], axis=1) * size), width=1, dash="dot")
+        yield labels(spots * size, strongest.index[own], position)
+
+
+def _stacked(tips: Floats, height: float) -> Floats:
+    """Places for the names of rising `tips`. Those too close together form a column beside them."""
+    steps = height * np.arange(len(tips))
+    nearest = isotonic_regression(tips[:, 1] - steps)
+    starts, sizes = nearest.blocks[:-1], np.diff(nearest.blocks)
+    across = np.maximum.reduceat(tips[:, 0], starts) + 0.05 * (sizes > 1)
+    return np.column_stack([across.repeat(sizes), nearest.x + steps])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from html import unescape
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,7 @@ def stage_picture(plane: Plane, layers: Mapping[str, Layer], common: Sequence[Tr
             panel.title(title)
         for name in (panel.x, panel.y):  # a frame, so that an empty canvas can be seen
             sheet.layout[f"{name[0]}axis{name[1:]}"]["mirror"] = True
-    return sheet.picture()
+    return sheet.picture([unescape(mark["name"]) for mark in common if "legendrank" in mark])
 
 
 def fit_layer(grid: DecisionMap) -> Layer:
@@ -87,14 +88,15 @@ def overlay_layer(maps: Mapping[str, DecisionMap]) -> Layer:
 
 
 def resampled_layer(fits: Resampled) -> Layer:
-    each = line(fits.boundaries, "rgba(112,118,136,0.5)", 1.1, name="One sample's boundary")
+    each = line(fits.boundaries, "rgba(125,131,149,0.6)", 1.1, name="One sample's boundary")
     average = line(boundaries(fits.average), width=3, name="Their average")
     return Layer(shading.posterior_shading(fits.average) | {"opacity": 0.7}, [each, average])
 
 
 def fitted_ellipses(grid: DecisionMap) -> list[Trace]:
     shapes = enumerate(class_shapes(grid))
-    return [line(outline, class_colour(code), 2.6, dash="dash") for code, (_, outline) in shapes]
+    rings = [line(outline, class_colour(code), 2.6, dash="dash") for code, (_, outline) in shapes]
+    return [*rings, line(_NOWHERE, MUTED, 2, dash="dash", name="95% ellipse")]
 
 
 def other_boundary(grid: DecisionMap, name: str) -> Trace:
@@ -131,7 +133,7 @@ def cloud_marks(scene: Clouds) -> Iterator[Trace]:
     classes = list(scene.truth.classes_)
     for name, cloud in scene.clouds.items():
         normal, code = cloud.normal(), classes.index(name[0])
-        yield line(ellipse(normal.mean, normal.covariance), class_colour(code, 0.75), 1.4)
+        yield line(ellipse(normal.mean, normal.covariance), class_colour(code), 1.6)
         yield from handle(normal.mean, name, class_colour(code))
     yield markers(_NOWHERE, "circle", 13, PAPER, outline=MUTED, width=4, name="True mean: drag it")
 

@@ -57,6 +57,11 @@ def class_colour(code: int, opacity: float = 1) -> str:
     return MUTED if code < 0 else "rgba({},{},{},{})".format(*class_rgb(code), opacity)
 
 
+def neutral(opacity: float) -> str:
+    """The colour of a quantity that belongs to no class."""
+    return f"rgba(116,133,242,{opacity})"
+
+
 def class_symbol(code: int) -> str:
     return _SYMBOLS[(code + code // len(_COLOURS)) % len(_SYMBOLS)]
 
