@@ -62,7 +62,6 @@ def choose_models(problem: Problem) -> list[str]:
 
 
 def at_probe(board: Board) -> None:
-    """Of many classes, only those that some model finds likeliest there."""
     highest = np.max([each.result for each in board.probe.explanations.values()], axis=0)
     rows, leading = {}, np.sort(np.argsort(-highest, kind="stable")[:_MOST_CLASSES])
     for title, model in board.models.items():
@@ -73,6 +72,8 @@ def at_probe(board: Board) -> None:
             shares = {f"P({model.classes_[at]})": f"{explanation.result[at]:.3f}" for at in leading}
             rows[title] = {"prediction": model.classes_[explanation.winner], **shares}
     show.table(pd.DataFrame.from_dict(rows, orient="index"))
+    if len(highest) > _MOST_CLASSES:
+        show.text(f"The likeliest {_MOST_CLASSES} of the {len(highest)} classes.", small=True)
 
 
 def disputed_rows(board: Board) -> None:

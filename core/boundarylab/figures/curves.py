@@ -122,7 +122,7 @@ def _draw_classes(upper: Panel, lower: Panel, maps: Mapping[str, Any], in_log_od
         cuts = thresholds(grid)
         for panel in (upper, lower):
             style: dict[str, Any] = {"dash": dash, "name": name if grids[1:] else "Threshold"}
-            width = 1.4 if len(cuts) <= _LABELLED_THRESHOLDS else 0.4
+            width = 1.4 if len(cuts) <= _LABELLED_THRESHOLDS else 0.6
             panel.add(line(_uprights(cuts, _span(panel)), MODEL_COLOURS[at], width, **style))
         if len(cuts) <= _LABELLED_THRESHOLDS and not grid.plane.axes[0].levels:
             heights = _span(upper)[1] * (
@@ -132,13 +132,9 @@ def _draw_classes(upper: Panel, lower: Panel, maps: Mapping[str, Any], in_log_od
 
 
 def _curve_names(x: Floats, curves: Floats, classes: Any, span: list[float]) -> Trace:
-    """Each class's name under its curve, amid the places where that stands out most."""
+    """Each class's name under the top of its curve."""
     curves = np.nan_to_num(curves).clip(span[0], span[1])
-    second, first = np.sort(curves)[:, -2:].T[..., None]
-    lead = curves - np.where(curves == first, second, first)
-    # A curve that never leads is named at its top.
-    merit = np.where(lead.max(axis=0) > 0, lead, curves - curves.min(axis=0))
-    best = [np.flatnonzero(own >= 0.9 * own.max()) for own in merit.T]
+    best = [np.flatnonzero(own >= own.max() - 0.1 * np.ptp(own)) for own in curves.T]
     at = [places[len(places) // 2] for places in best]
     return labels(np.c_[x[at], curves[at, range(len(at))]], classes, "bottom center")
 
