@@ -16,7 +16,8 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
     st.space("stretch")
     take_away.button(problem, slot)
 
-model = models.fitted(slot, problem)
+with st.spinner("Fitting…"):
+    model = models.fitted(slot, problem)
 about = f"{models.titles([slot], problem)[slot]}, fitted on all {counted(len(problem.y), 'row')}."
 with st.container(horizontal=True, vertical_alignment="center"):
     if problem.regression:

@@ -54,6 +54,8 @@ def draw(with_columns: bool) -> bool:
         help="One file with your data and every setting, but not the rows given to Predict. "
         "Upload it to carry on.",
     )
+    if data and data.sample:
+        show.text("To share this view, send its address.", small=True)
     return bool(is_new_table)
 
 

@@ -44,3 +44,12 @@ def test_values_from_an_uploaded_file_stay_out_of_the_link(tab):
     tab.choose("Test from", "4712").click("Errors", "tab").type("Threshold", 0.3)
     assert "evaluate.column=day" in tab.page.url
     assert not any(value in tab.page.url for value in ("secret", "4712"))
+
+
+def test_the_open_tab_stays_when_a_measurement_takes_another_tab_away(tab):
+    tab.open("evaluate", **ERRORS)
+    for _ in range(2):
+        tab.choose("Target", "body_mass_g")
+        expect(tab.page.get_by_text("rows with the largest errors")).to_be_visible()
+        tab.choose("Target", "species")
+        expect(tab.page.get_by_text("held-out rows right")).to_be_visible()

@@ -30,4 +30,4 @@ def test_importance_hands_its_features_to_evaluate_and_fisher_shows_loadings(tab
 
 def test_an_identifier_is_no_candidate(tab):
     tab.open().upload(INPUTS / "id-column.csv").go("Features")
-    assert "x1 and x2 are the best pair" in tab.text
+    assert "x1 and x2 are the only pair" in tab.text

@@ -13,7 +13,7 @@ from boundarylab.evaluation.thresholds import curves
 from boundarylab.export import summary
 from boundarylab.figures.charts import residual_picture
 from boundarylab.figures.decisions import CURVES, LONGEST_LABEL, confusion_picture
-from ui import controls, inspection, memory, models, settings, show, views
+from ui import controls, inspection, memory, models, navigation, settings, show, views
 from ui.board import Board
 from ui.evaluation import deciding, lineup, parts, splitting, training
 
@@ -28,9 +28,13 @@ def tab(problem: Problem, slot: str) -> None:
     with bar:
         which = controls.segments("Score on", "evaluate.rows", _ROWS)
     scores, positions = _scores(problem, slot, which)
-    if not problem.regression:
-        with bar:
+    with bar:
+        if not problem.regression:
             deciding.choose(problem, scores)
+        st.space("stretch")
+        onward: dict[str, Any] = {"icon": ":material/arrow_forward:", "icon_position": "right"}
+        if st.button("Score new rows", type="tertiary", **onward):
+            st.switch_page(navigation.page("predict"))
     rule = deciding.rule(problem)
     decided = scores if problem.regression else scores.at_costs(rule.costs)
     parts.verdict(summary.headline(decided, which))
@@ -60,9 +64,11 @@ def _scores(problem: Problem, slot: str, which: str) -> tuple[Any, Any]:
         validation = lineup.validation(slot, problem)
         return validation, validation.rows
     known = _fitted_on(problem)
-    rows = models.judged_rows(known, [models.fitted(slot, known)])
+    with st.spinner("Scoring the training rows…"):
+        rows = models.judged_rows(known, [models.fitted(slot, known)])
+        scores = models.training_scores(slot, known, rows)
     positions = splitting.folds(problem).training
-    return models.training_scores(slot, known, rows), positions if rows is None else positions[rows]
+    return scores, positions if rows is None else positions[rows]
 
 
 def _fitted_on(problem: Problem) -> Problem:
@@ -71,9 +77,11 @@ def _fitted_on(problem: Problem) -> Problem:
 
 def _map(problem: Problem, slot: str, costs: list[float] | None) -> None:
     picture, known = st.container(gap="xsmall"), _fitted_on(problem)
-    board = Board.of_slots([slot], views.choose(known))
+    view, weights = views.choose(known), None if costs is None else np.array(costs)
     with picture:
-        weights = None if costs is None else np.array(costs)
+        with st.spinner("Drawing the map…"):
+            board = Board.of_slots([slot], view)
+            board.grids(costs=weights)
         board.show("evaluate map", costs=weights, probe=False, height=_MAP_HEIGHT)
         rows = "all rows" if known is problem else f"the {len(known.y):,} training rows"
         show.text(f"The map shows the fit to {rows}, so its errors are training errors.", True)

@@ -25,7 +25,7 @@ def tabs(name: str, contents: Mapping[str, tuple[str, Callable[[], None]]]) -> N
     keys = {label: key for key, (label, _) in contents.items()}
     current = settings.option(name, contents, next(iter(contents)))
     bound = controls.bound(
-        name, contents[current][0], lambda label: settings.put(name, keys[label])
+        name, contents[current][0], lambda label: settings.put(name, keys[label]), keys
     )
     with st.tabs(list(keys), **bound)[list(contents).index(current)], show.refusals():
         contents[current][1]()

@@ -12,7 +12,7 @@ from boundarylab.errors import InputError
 from boundarylab.evaluation.features import permutation_importance, rank_pairs
 from boundarylab.evaluation.fitting import on_columns
 from boundarylab.evaluation.folds import KFold
-from boundarylab.evaluation.pair_batch import blend_of
+from boundarylab.evaluation.leave_one_out import blend_of
 from boundarylab.evaluation.progress import Progress, steps
 from boundarylab.figures.ranking import (
     GALLERY_COLUMNS,
@@ -76,6 +76,8 @@ def candidates(problem: Problem) -> Problem:
 
 
 def pairs_tab(wide: Problem, slot: str) -> None:
+    if wide.X.shape[1] < 2:
+        raise InputError("Ranking pairs needs two or more candidate columns.")
     model = models.estimator(slot, wide)
     rows = _portion(wide, 10, 20_000 if _is_batched(model, wide) else 2000)
     ranking = parts.watched(
@@ -203,6 +205,8 @@ def _use(features: list[str], slot: str, wide: Problem) -> None:
     settings.drop(lambda name: name in ("axes", "view", "zoom"))
     settings.put("features", features)
     settings.put("method", slot)
+    if len(features) > 2 and not wide.regression:  # a slice along the first two would show little
+        settings.put("view", "fisher")
     if wide.filled:  # the next page keeps the rows that were judged here
         settings.put("fill", True)
 

@@ -23,11 +23,11 @@ _MOST_SHOWN = 1000
 
 
 def file_tab(problem: Problem, model: Any) -> None:
-    features, table = list(problem.X.columns), splitting.table()
+    features = list(problem.X.columns)
 
     def receive(name: str, content: bytes) -> None:
         with outcome, show.refusals(f"{name} could not be scored. "):
-            read_rows(content, table, features)
+            _read(content, problem)
             st.session_state[_SECOND_FILE] = name, content
 
     uploader, outcome = st.container(key="second-file"), st.container()
@@ -58,7 +58,12 @@ def usable_file(problem: Problem) -> str | None:
 
 
 def _second_rows(problem: Problem) -> NewRows:
-    inputs = st.session_state[_SECOND_FILE][1], splitting.table(), list(problem.X.columns)
+    with st.spinner("Reading the file…"):
+        return _read(st.session_state[_SECOND_FILE][1], problem)
+
+
+def _read(content: bytes, problem: Problem) -> NewRows:
+    inputs = content, splitting.table(), list(problem.X.columns)
     return memory.remember("second rows", inputs, lambda: read_rows(*inputs))
 
 
@@ -141,8 +146,9 @@ def _results(predictions: Predictions, model: Any, name: str) -> None:
             show.bars(Bars("", counts, np.arange(len(counts))), spell="{:,.0f}".format)
     at = np.argsort(~unscored.to_numpy(), kind="stable")[:_MOST_SHOWN]
     shown = answers.take(at).round(4) if hasattr(model, "classes_") else answers.take(at)
-    if not shown.iloc[:, -1].any():
-        shown = shown.iloc[:, :-1]
-    inspection.rows(pd.concat([shown, predictions.rows.cells.take(at)], axis=1), 420)
+    columns = [shown.iloc[:, :-1], predictions.rows.cells.take(at)]
+    if shown.iloc[:, -1].any():  # a wide note would push the rows' own names out of sight
+        columns.append(shown.iloc[:, -1:])
+    inspection.rows(pd.concat(columns, axis=1), 420)
     cut = f"{len(at):,} rows are shown; the download has them all. " * (len(said) > len(at))
     show.text(f"{cut}A saved workspace does not hold these rows: download them to keep them.", True)

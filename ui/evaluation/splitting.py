@@ -148,8 +148,9 @@ def _columns(problem: Problem) -> list[str]:
 
 def _column(problem: Problem) -> str:
     def promise(name: str) -> tuple[bool, ...]:
-        in_time = table().kinds[name] == "date" or bool(re.search("(?i)year|split|fold", name))
-        return in_time, name not in problem.X, table().kinds[name] == "category"
+        kind = table().kinds[name]
+        in_time = kind == "date" or bool(re.search("(?i)year|split|fold", name))
+        return kind != "constant", in_time, name not in problem.X, kind == "category"
 
     return settings.option(
         "evaluate.column", _columns(problem), max(_columns(problem), key=promise)

@@ -5,6 +5,7 @@ from pathlib import PurePath
 import streamlit as st
 
 from boundarylab.data import Problem
+from boundarylab.digits import listed
 from boundarylab.export.analysis import Analysis, Source
 from boundarylab.export.report import report
 from boundarylab.export.script import script
@@ -31,6 +32,7 @@ def _downloads(problem: Problem, chosen: str) -> None:
     slots = {title: s for s, title in lineup.titles(problem).items() if title in compared.results}
     is_file = bool(data.sample or PurePath(data.name).suffix)
     name = data.name if is_file else f"{data.name}.txt"
+    second = scoring.usable_file(problem)
     analysis = Analysis(
         Source(name, data.sample, data.options),
         problem,
@@ -40,8 +42,9 @@ def _downloads(problem: Problem, chosen: str) -> None:
         [title for title, slot in slots.items() if tuning.is_tuned(slot, problem)],
         lineup.titles(problem)[chosen],
         deciding.rule(problem),
-        scoring.usable_file(problem),
+        second,
     )
+    needed = [name] * (not data.sample) + ([second] if second else [])
     notes = [*data.table.notes, *refusals]
     files = [
         ("Report", "report.html", lambda: report(analysis, compared, notes)),
@@ -49,7 +52,7 @@ def _downloads(problem: Problem, chosen: str) -> None:
     ]
     about = [
         "One HTML file that opens offline. Its map shows up to 2,000 of your rows.",
-        "Prints the same numbers." + (not data.sample) * f" Run it beside {name}.",
+        "Prints the same numbers." + bool(needed) * f" Run it beside {listed(needed)}.",
     ]
     for (label, file, make), words in zip(files, about, strict=True):
         st.download_button(label, make, file, on_click="ignore", width="stretch")
