@@ -26,7 +26,7 @@ def new_tab(browser, server):
 
     yield opened
     for tab in tabs:
-        crashes = tab.page.get_by_test_id("stException").count()
+        crashes = tab.page.locator(tab.CRASH).count()
         tab.page.context.close()
         assert (tab.faults, crashes) == ([], 0)
 

@@ -57,6 +57,8 @@ def chromium():
 class Tab:
     """One user's tab. It records console errors, and any request that leaves the server."""
 
+    CRASH = "[data-testid=stException], .bl-crash"
+
     def __init__(self, browser, url, size=(1366, 768), theme="light"):
         viewport = {"width": size[0], "height": size[1]}
         self.page = browser.new_context(viewport=viewport, color_scheme=theme).new_page()
@@ -138,14 +140,14 @@ class Tab:
         box.press("Enter")
         return self.settle()
 
-    def upload(self, file, area="stSidebar"):
+    def upload(self, file, area="stSidebar", settle=True):
         """`file` is a path, or a (name, bytes) pair."""
         if isinstance(file, tuple):
             file = {"name": file[0], "mimeType": "text/plain", "buffer": file[1]}
         box = self.page.get_by_test_id(area).locator("input[type=file]").first
         with self.page.expect_response(lambda response: "upload_file" in response.url):
             box.set_input_files(file)
-        return self.settle()
+        return self.settle() if settle else self
 
     def download(self, name):
         with self.page.expect_download() as arrival:

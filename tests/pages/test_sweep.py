@@ -1,68 +1,78 @@
-"""Every page with every method, on every sample and awkward input, with 1, 2 and many features."""
+"""The sweep without a browser: no exception, no NaN in a text or a plot, no unexpected refusal.
+
+Every table of tour.py, with one, two and many features, meets every view of Explore, Compare,
+Features, Evaluate, Predict and Data that it has. All methods meet it on Explore, Compare and
+Evaluate's Methods tab; on the other views they take turns, so that each meets each view on many
+tables. Simulate shows every preset's sample, and its other views in turns. Every part of every
+lesson is shown. SWEEP=full takes every method on every view, and every view of every preset.
+"""
+
+from itertools import groupby
 
 import numpy as np
 import pytest
 
-from boundarylab.data import SAMPLES
 from boundarylab.methods.base import Classifier
-from boundarylab.methods.registry import METHODS, methods_for
-from tests.answers import INPUTS, blobs
+from boundarylab.methods.registry import METHODS
+from tests.pages import tour
 from tests.pages.screen import Screen
 
-ONE_MODEL = ("explore", "features", "predict")
-SOURCES = [{"data": key} for key in SAMPLES] + [
-    {"file": path.stem} for path in sorted(INPUTS.glob("*.csv"))
-]
+TABLES = {name: [*own] for name, own in groupby(enumerate(tour.SETUPS), lambda one: one[1].name)}
 
 
-def visit_everything(screen, regression=False):
-    methods = list(methods_for(regression))
-    for page in ONE_MODEL:
-        screen.go(page)
-        for method in methods:
-            screen.set(method=method)
-    screen.go("compare").set(models=methods if len(methods) > 1 else [*methods, f"{methods[0]}-2"])
-    screen.set(layout="overlay").set(layout="side").go("evaluate").go("data")
+def visit(screen, page, settings):
+    try:
+        refusals = screen.visit(page, settings).refusals
+        assert not [one for one in refusals if not tour.FAIR_REFUSALS.search(one)]
+    except AssertionError as error:
+        error.add_note(f"On {page}, with {settings}")
+        raise
 
 
-@pytest.mark.parametrize("source", SOURCES, ids=lambda source: next(iter(source.values())))
-def test_nothing_breaks(source):
-    screen = Screen(**source)
-    usual, every = screen.app.multiselect[0].value, screen.app.multiselect[0].options
-    many = [name for name in every if name != "name"][:6]
-    for features in dict.fromkeys(map(tuple, [usual[:1], usual, many])):
-        visit_everything(screen.set(features=features))
-    for view in ("fisher", "principal", "refit") * (len(many) > 2):
-        assert "On the training rows" in screen.go("compare").set(view=view).text
+@pytest.mark.parametrize("table", TABLES)
+def test_every_view_of_a_table(table):
+    screen = Screen(file=TABLES[table][0][1].content)
+    for turn, setup in TABLES[table]:
+        for at, stop in enumerate(tour.STOPS):
+            methods = setup.methods
+            if at and not (tour.FULL and stop.of_one_method):
+                methods = [methods[(turn + at) % len(methods)]]
+            for method in methods * stop.suits(setup):
+                visit(screen, stop.page, setup.settings(method) | stop.settings)
 
 
-@pytest.mark.parametrize(
-    "features", [["weight"], ["name"], ["weight", "origin"], ["weight", "year", "origin"]]
-)
-def test_nor_in_regression(features):
-    screen = Screen(data="auto", target="mpg", features=features)
-    assert "RMSE" in screen.text
-    visit_everything(screen, regression=True)
+def test_simulate():
+    screen = Screen()
+    for at, settings in enumerate(tour.simulations()):
+        if tour.FULL or settings["simulate.view"] == "sample" or at % 4 == 0:
+            visit(screen, "simulate", settings)
 
 
-@pytest.mark.parametrize("features", [["island"], ["island", "sex"], ["sex", "year", "island"]])
-def test_nor_on_categories_alone(features):
-    visit_everything(Screen(features=features))
+def test_every_lesson():
+    screen = Screen()
+    for settings in tour.lessons():
+        visit(screen, "lessons", settings)
 
 
-@pytest.mark.parametrize("scale", [1e-200, 1e200])
-def test_nor_at_extreme_scales(scale):
-    X, y = blobs(0, rows=60)
-    screen = Screen(file=(X * scale).assign(kind=y).to_csv(index=False).encode())
-    for features in (["f0"], list(X)):
-        visit_everything(screen.set(features=features))
+def test_the_tour_leaves_out_no_tab_view_or_lesson():
+    screen, offered = Screen(), {}
+    many = {"features": ["bill_length_mm", "bill_depth_mm", "body_mass_g"]}
+    for page in ("compare", "features", "evaluate", "predict", "simulate"):
+        app = screen.visit(page, many | {"evaluate.tab": "errors"}).app
+        for control in (*app.selectbox, *app.get("button_group")):
+            offered[str(control.key).split(":")[1]] = len(control.options)
+        offered[f"{page.replace('features', 'rank')}.tab"] = len(app.tabs)
+    for name, values in tour.CHOICES.items():
+        assert offered[name] == len(values), name
+    for topic, parts in tour.LESSONS.items():
+        app = screen.visit("lessons", {"lesson.topic": topic}).app
+        groups = [one for one in app.get("button_group") if "lesson.part" in one.key]
+        assert sum(len(group.options) for group in groups) == len(parts)
+    assert len(app.sidebar.radio[0].options) == len(tour.LESSONS)
 
 
-def test_nor_with_fifty_classes():
-    X, y = blobs(0, rows=500, features=2, classes=50)
-    screen = Screen(file=X.assign(kind=y).to_csv(index=False).encode(), target="kind")
-    assert len(screen.confusion) == 2500
-    visit_everything(screen)
+def test_fifty_classes_have_their_whole_confusion_matrix():
+    assert len(Screen(file=TABLES["fifty-classes"][0][1].content, target="kind").confusion) == 2500
 
 
 class NearestMean(Classifier):
