@@ -12,4 +12,5 @@ app = st.App(
     Path(__file__).parent / "ui" / "shell.py",
     routes=assets.routes(),
     lifespan=housekeeping.lifespan,
+    on_script_error=housekeeping.apologize,
 )

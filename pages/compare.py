@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui import comparison, controls, dataset, frame, navigation, results, show, views
+from ui import comparison, controls, dataset, frame, results, show, views
 from ui.board import Board
 from ui.evaluation import lda_or_qda
 
@@ -34,14 +34,7 @@ def compare() -> None:
             comparison.at_probe(board)
 
     results.held_out_fits(board)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        show.heading("On the training rows", "These flatter a flexible model")
-        st.page_link(
-            navigation.page("evaluate"),
-            label="Cross-validate on Evaluate",
-            icon=":material/arrow_forward:",
-            icon_position="right",
-        )
+    results.training_heading()
     with st.container(horizontal=True, gap="medium"):
         for title in board.models:
             with st.container(width=420, gap="xsmall"):

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from boundarylab.data import SAMPLES
-from boundarylab.digits import counted
 from boundarylab.errors import InputError
+from boundarylab.wording import counted
 from ui import dataset, inspection, navigation, reading, show
 
 data = dataset.current()

@@ -35,7 +35,7 @@ def explore() -> None:
 
     with details:
         results.held_out_fits(board)
-        show.heading("On the training rows")
+        results.training_heading()
         results.training_fit(board, title)
         show.heading(f"The fitted model: {title}")
         show.text(model.about)

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from boundarylab.digits import counted
+from boundarylab.wording import counted
 from ui import dataset, models, navigation, settings, show
 from ui.evaluation import deciding, parts, scoring, take_away
 

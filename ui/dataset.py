@@ -11,8 +11,8 @@ import streamlit as st
 
 from boundarylab.command import FILE_VARIABLE
 from boundarylab.data import SAMPLES, Problem, Table, read_table
-from boundarylab.data.wording import quoted
 from boundarylab.errors import InputError
+from boundarylab.wording import quoted
 from ui import memory, settings
 from ui.settings import OWN_FILE
 

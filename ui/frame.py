@@ -30,16 +30,6 @@ def run() -> None:
     settings.publish()
 
 
-def apologize(error: Exception) -> bool:
-    """Stands in for Streamlit's message about an uncaught error, which it has already logged."""
-    st.html(
-        "<div class='bl-note bl-refusal bl-crash' role='alert'><p>Boundary Lab met a fault of its "
-        "own, and could not finish this page. Your data and settings are still here: undo the "
-        "last change, or open another page. The server's log has the details.</p></div>"
-    )
-    return True
-
-
 def own_reruns(draw: Callable[[], None]) -> Callable[[], None]:
     """For a page that the sidebar does not depend on: its controls rerun it alone."""
 

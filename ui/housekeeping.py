@@ -1,4 +1,4 @@
-"""What the server does by itself: it gets ready while it starts, and tidies up after visitors."""
+"""What the server does by itself: it gets ready, owns up to faults, and tidies after visitors."""
 
 import asyncio
 import gc
@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 
+import streamlit as st
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from threadpoolctl import threadpool_limits
@@ -20,6 +21,16 @@ def get_ready() -> None:
     import_module("ui.frame")
     gc.freeze()  # later collections need not walk the libraries' own objects
     threadpool_limits(1, "blas")  # its idle threads spin, and take the cores from other users
+
+
+def apologize(error: Exception) -> bool:
+    """Stands in for Streamlit's message about an uncaught error, which it has already logged."""
+    st.html(
+        "<div class='bl-note bl-refusal bl-crash' role='alert'><p>Boundary Lab met a fault of its "
+        "own, and could not finish this page. Your data and settings are still here: undo the "
+        "last change, or open another page. The server's log has the details.</p></div>"
+    )
+    return True
 
 
 @asynccontextmanager

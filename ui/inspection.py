@@ -5,8 +5,9 @@ import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem, Table
-from boundarylab.digits import listed, plain
+from boundarylab.digits import plain
 from boundarylab.methods.account import Bars
+from boundarylab.wording import listed
 from ui import memory, show
 from ui.dataset import Dataset
 

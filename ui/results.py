@@ -8,12 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem
-from boundarylab.digits import counted, plain
+from boundarylab.digits import plain
 from boundarylab.evaluation.scores import ClassScores
 from boundarylab.export.tables import confusion_html
 from boundarylab.figures.charts import residual_picture
 from boundarylab.methods.account import Bars, Explanation
-from ui import models, show
+from boundarylab.wording import counted
+from ui import models, navigation, show
 from ui.board import Board
 from ui.evaluation.training import Training
 
@@ -43,6 +44,17 @@ def why(model: Any, explanation: Explanation) -> None:
         show.table(explanation.table)
         show.text(explanation.remark, small=True)
         show.bars(explanation.chart)
+
+
+def training_heading() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        show.heading("On the training rows", "These flatter a flexible model")
+        st.page_link(
+            navigation.page("evaluate"),
+            label="Cross-validate on Evaluate",
+            icon=":material/arrow_forward:",
+            icon_position="right",
+        )
 
 
 def training_fit(board: Board, title: str) -> None:

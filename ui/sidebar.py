@@ -10,8 +10,8 @@ from boundarylab.data import (
     suggest_features,
     suggest_target,
 )
-from boundarylab.digits import counted, listed
 from boundarylab.errors import InputError
+from boundarylab.wording import counted, listed
 from ui import controls, dataset, memory, navigation, settings, show, uploads, workspace
 from ui.dataset import Dataset
 from ui.evaluation import training

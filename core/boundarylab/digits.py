@@ -1,8 +1,7 @@
-"""Numbers and lists as people read them."""
+"""Numbers as people read them."""
 
 import math
 from collections.abc import Iterable
-from itertools import islice
 
 
 def plain(value: float, digits: int = 4) -> str:
@@ -36,17 +35,3 @@ def latex_sum(terms: Iterable[str], most: int = 8) -> str:
     if len(shown) > most:
         shown[most - 2 : -1] = [r"\dots"]
     return " + ".join(shown).replace("+ -", "- ")
-
-
-def listed(names: Iterable[object], most: int = 6, total: int | None = None) -> str:
-    """'a, b and c', cut short after `most` names. Given their `total`, it reads only those."""
-    words = [str(name) for name in (names if total is None else islice(names, most))]
-    total = len(words) if total is None else total
-    if total > most:
-        words[most - 1 :] = [f"{total - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def counted(count: int, noun: str) -> str:
-    """'1 row', '2,000 rows'."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

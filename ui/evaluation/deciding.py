@@ -7,12 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem
-from boundarylab.digits import counted
 from boundarylab.errors import InputError
 from boundarylab.evaluation.scores import ClassScores
 from boundarylab.evaluation.thresholds import threshold_costs, threshold_for_recall
 from boundarylab.export.analysis import Rule
 from boundarylab.methods.parameters import Number
+from boundarylab.wording import counted
 from ui import controls, memory, settings, show
 
 _THRESHOLD_STOPS = (0.001, 0.002, 0.005, *(step / 100 for step in range(1, 100)), 0.995, 0.999)

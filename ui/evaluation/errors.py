@@ -7,12 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem
-from boundarylab.digits import counted
 from boundarylab.evaluation.scores import ClassScores
 from boundarylab.evaluation.thresholds import curves
 from boundarylab.export import summary
 from boundarylab.figures.charts import residual_picture
 from boundarylab.figures.decisions import CURVES, LONGEST_LABEL, confusion_picture
+from boundarylab.wording import counted
 from ui import controls, inspection, memory, models, navigation, settings, show, views
 from ui.board import Board
 from ui.evaluation import deciding, lineup, parts, splitting, training
@@ -20,7 +20,7 @@ from ui.evaluation import deciding, lineup, parts, splitting, training
 _ROWS = {"held-out": "Held-out", "training": "Training"}
 _DETAILS = {"roc": "ROC", "precision": "Precision", "calibration": "Calibration", "rows": "Rows"}
 _MOST_LISTED = 1000
-_MAP_HEIGHT = "clamp(400px, 100vh - 330px, 40vw)"
+_MAP_HEIGHT = "clamp(400px, 100vh - 22rem, 40vw)"
 
 
 def tab(problem: Problem, slot: str) -> None:

@@ -4,11 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem
-from boundarylab.digits import counted, plain
+from boundarylab.digits import plain
 from boundarylab.errors import InputError
 from boundarylab.evaluation.comparison import LEVEL, p_text
 from boundarylab.evaluation.covariances import Diagnosis, lda_or_qda
 from boundarylab.figures.errors import curves_picture, quantile_picture
+from boundarylab.wording import counted
 from ui import show as display
 from ui.evaluation import parts, splitting, training
 

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem, make_problem
-from boundarylab.digits import counted, plain
+from boundarylab.digits import plain
 from boundarylab.errors import InputError
 from boundarylab.evaluation.features import permutation_importance, rank_pairs
 from boundarylab.evaluation.fitting import on_columns
@@ -23,6 +23,7 @@ from boundarylab.figures.ranking import (
 from boundarylab.maps.grids import decision_map
 from boundarylab.methods.fisher import Fisher
 from boundarylab.methods.registry import methods_for
+from boundarylab.wording import counted
 from ui import controls, memory, models, navigation, settings, show
 from ui.board import Board
 from ui.evaluation import parts, splitting
@@ -171,7 +172,7 @@ def fisher_tab(wide: Problem) -> None:
     with st.container(horizontal=True, gap="medium", key="stage"):
         with st.container(key="picture"):
             board = Board.of({lda.title: lda}, view)
-            board.show("fisher map", probe=False, height="clamp(430px, 100vh - 270px, 60vw)")
+            board.show("fisher map", probe=False, height="clamp(430px, 100vh - 18rem, 60vw)")
         with st.container(key="side", gap="xsmall"):
             show.subheading("Loadings: each feature's correlation with each axis")
             loadings = fisher.loadings_.iloc[:, :2]

@@ -8,13 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem
-from boundarylab.digits import counted, listed
 from boundarylab.errors import InputError
 from boundarylab.export.new_rows import NewRows, read_rows
 from boundarylab.export.predictions import Predictions, predict_rows
 from boundarylab.export.script import predictions_name
 from boundarylab.maps.planes import typical
 from boundarylab.methods.account import Bars
+from boundarylab.wording import counted, listed
 from ui import inspection, memory, show, uploads
 from ui.evaluation import deciding, parts, splitting
 

@@ -5,10 +5,10 @@ from pathlib import PurePath
 import streamlit as st
 
 from boundarylab.data import Problem
-from boundarylab.digits import listed
 from boundarylab.export.analysis import Analysis, Source
 from boundarylab.export.report import report
 from boundarylab.export.script import script
+from boundarylab.wording import listed
 from ui import dataset, models, show
 from ui.evaluation import deciding, lineup, scoring, splitting, tuning
 

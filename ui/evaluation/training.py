@@ -6,9 +6,9 @@ import streamlit as st
 
 from boundarylab.arrays import Ints
 from boundarylab.data import Problem, fill_missing
-from boundarylab.digits import counted, listed
 from boundarylab.errors import InputError
 from boundarylab.evaluation.folds import Folds
+from boundarylab.wording import counted, listed
 from ui import controls, memory, navigation, settings, show
 from ui.evaluation import splitting
 

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem
-from boundarylab.digits import listed, plain
+from boundarylab.digits import plain
 from boundarylab.evaluation.comparison import error_name, error_text
 from boundarylab.evaluation.fitting import varied
 from boundarylab.evaluation.folds import Folds, KFold
@@ -17,6 +17,7 @@ from boundarylab.export import summary
 from boundarylab.figures.errors import curves_picture
 from boundarylab.methods.parameters import Choice, Number
 from boundarylab.methods.registry import methods_for
+from boundarylab.wording import listed
 from ui import memory, models, settings, show
 from ui.evaluation import parts, splitting
 

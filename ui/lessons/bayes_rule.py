@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from boundarylab.digits import listed, plain
+from boundarylab.digits import plain
 from boundarylab.maps.grids import decision_map
 from boundarylab.maps.outlines import thresholds
 from boundarylab.simulation.lessons.normals import two_bells
 from boundarylab.simulation.presets import square_plane
+from boundarylab.wording import listed
 from ui import memory, show
 from ui.lessons import frame
 from ui.simulation import parts

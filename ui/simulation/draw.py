@@ -7,13 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem, Reading
-from boundarylab.digits import counted
 from boundarylab.evaluation.scores import score
 from boundarylab.export.predictions import safe_csv
 from boundarylab.figures import stage
 from boundarylab.figures.panels import labels
 from boundarylab.maps.rows import MOST_DRAWN
 from boundarylab.simulation.drawing import Drawing
+from boundarylab.wording import counted
 from ui import controls, memory, settings, show
 from ui.map import Gestures, show_map
 from ui.simulation import lineup, parts, sketchpad
@@ -27,7 +27,7 @@ _HINTS = {
     "erase": "Drag over points to erase them.",
 }
 _CLASS = "workspace.drawing_class"  # means nothing without the drawing, so it is never linked
-_HEIGHT = "clamp(400px, 100vh - 200px, 62cqw)"
+_HEIGHT = "clamp(400px, 100vh - 13.3rem, 62cqw)"
 
 
 def problem() -> Problem:

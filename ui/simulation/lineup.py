@@ -14,7 +14,7 @@ from boundarylab.maps.planes import Plane
 from ui import controls, memory, models, settings
 
 RESOLUTION = (200, 200)
-HEIGHT = "clamp(430px, 100vh - 160px, 62cqw)"
+HEIGHT = "clamp(430px, 100vh - 10.7rem, 62cqw)"
 
 
 class Lineup:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import streamlit as st
 
 from boundarylab.data import make_problem
-from boundarylab.digits import counted
 from boundarylab.errors import InputError
 from boundarylab.simulation.drawing import MOST_COPIED, Drawing
 from boundarylab.simulation.presets import PLANE, Clouds
+from boundarylab.wording import counted
 from ui import controls, dataset, memory, settings, show
 from ui.simulation import boundaries, truth
 

@@ -14,8 +14,8 @@ from boundarylab.data.labels import SPACES
 from boundarylab.data.limits import check_shape
 from boundarylab.data.names import unique_names
 from boundarylab.data.numerals import FRACTION, count, matches
-from boundarylab.data.wording import named, on_lines
 from boundarylab.errors import InputError
+from boundarylab.wording import named, on_lines
 
 FIRST_ROWS = 30
 _INDEX_NAME = re.compile(r"(Unnamed: 0(\.\d+)?)?")

@@ -14,8 +14,8 @@ from boundarylab.data.labels import merge_notes, read_labels
 from boundarylab.data.numbers import Numbers, Style, glance_at, read_numbers, spellings_of
 from boundarylab.data.numerals import decimal_shown
 from boundarylab.data.table import Reading, Table, kinds_of, plain_column
-from boundarylab.data.wording import named, quoted
 from boundarylab.errors import InputError
+from boundarylab.wording import named, quoted
 
 # Bounds on the columns that settle the decimal mark of a very wide table.
 MOST_ASKED = 200

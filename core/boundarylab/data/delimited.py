@@ -16,8 +16,8 @@ from boundarylab.data.limits import MAX_ROWS, check_shape
 from boundarylab.data.quoting import standardized
 from boundarylab.data.separator import find_separator
 from boundarylab.data.splitting import lines_of, split_leniently
-from boundarylab.digits import counted
 from boundarylab.errors import InputError
+from boundarylab.wording import counted
 
 PIECE_BYTES = 2**20
 LONG_LINE = 2**22

@@ -9,9 +9,8 @@ from statistics import median_high
 from boundarylab.data.cells import Record, filled_width
 from boundarylab.data.labels import trimmed
 from boundarylab.data.numerals import FRACTION, is_marker, is_number
-from boundarylab.data.wording import on_lines
-from boundarylab.digits import counted
 from boundarylab.errors import InputError
+from boundarylab.wording import counted, on_lines
 
 # Code fences and the rules of tables drawn in text count as blank rows.
 RULE = r"```\w*|[:+]?[-=]{3,}[-=:+]*"

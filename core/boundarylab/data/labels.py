@@ -8,8 +8,7 @@ from collections.abc import Collection
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from boundarylab.data.wording import named, quoted
-from boundarylab.digits import listed
+from boundarylab.wording import listed, named, quoted
 
 SPACES = " \t\r\n\0\x1a\u00a0\u2007\u2009\u200b\u202f\u3000\ufeff"
 SPREADSHEET_ERROR = r"#(N/A|NV|[A-Z/0_¡¿]+[!?])"

@@ -1,8 +1,7 @@
 """Column names: trimmed, never empty and never repeated."""
 
 from boundarylab.data.labels import trimmed
-from boundarylab.data.wording import quoted
-from boundarylab.digits import listed
+from boundarylab.wording import listed, quoted
 
 
 def unique_names(typed: list[str]) -> tuple[list[str], list[str]]:

@@ -11,8 +11,7 @@ from boundarylab.data import numerals
 from boundarylab.data.kinds import GLANCE, are_codes, is_whole
 from boundarylab.data.labels import trimmed
 from boundarylab.data.numerals import count, matches
-from boundarylab.data.wording import quoted
-from boundarylab.digits import counted, listed
+from boundarylab.wording import counted, listed, quoted
 
 MOST_ODD = 0.2  # the share of other text that a column of numbers may hold
 LARGEST_EXACT = 2**53

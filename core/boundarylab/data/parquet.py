@@ -7,8 +7,8 @@ import pyarrow.compute as pc
 from boundarylab.data.cells import Cells
 from boundarylab.data.limits import check_shape, check_unpacked_size
 from boundarylab.data.names import unique_names
-from boundarylab.data.wording import named
 from boundarylab.errors import InputError
+from boundarylab.wording import named
 
 PARQUET_START = b"PAR1"
 

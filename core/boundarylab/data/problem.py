@@ -11,8 +11,8 @@ from boundarylab.data.kinds import is_numeric
 from boundarylab.data.limits import MAX_CLASSES, MAX_LEVELS
 from boundarylab.data.suggest import is_measurement
 from boundarylab.data.table import Table
-from boundarylab.data.wording import named, quoted
 from boundarylab.errors import InputError
+from boundarylab.wording import named, quoted
 
 _DOUBTFUL_FEATURES = {
     "identifier": "looks like an identifier. It says nothing about new rows, and if the file is "

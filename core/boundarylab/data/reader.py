@@ -14,9 +14,9 @@ from boundarylab.data.limits import MAX_FILE_BYTES, check_file_size
 from boundarylab.data.numerals import DECIMALS
 from boundarylab.data.parquet import PARQUET_START, read_parquet
 from boundarylab.data.table import Reading, Table
-from boundarylab.data.wording import quoted
 from boundarylab.data.workbook import XLS_START, ZIP_START, Worksheet
 from boundarylab.errors import InputError
+from boundarylab.wording import quoted
 
 Source = str | os.PathLike[str] | BinaryIO
 

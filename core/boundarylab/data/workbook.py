@@ -15,8 +15,8 @@ import pyarrow as pa
 from boundarylab.data.cells import HEAD_ROWS, Block, Record, gather, read_head
 from boundarylab.data.limits import MAX_SHEET_CELLS, check_shape, check_unpacked_size
 from boundarylab.data.numerals import AMBIGUOUS, count, decimal_shown, matches, normalized
-from boundarylab.data.wording import named, quoted
 from boundarylab.errors import InputError
+from boundarylab.wording import named, quoted
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet

@@ -12,9 +12,10 @@ import pandas as pd
 
 from boundarylab.arrays import Ints
 from boundarylab.data import Problem, Table
-from boundarylab.digits import counted, plain
+from boundarylab.digits import plain
 from boundarylab.errors import InputError
 from boundarylab.methods.encoding import sorted_levels
+from boundarylab.wording import counted
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from boundarylab.arrays import Floats, Ints
-from boundarylab.digits import listed
 from boundarylab.errors import InputError
 from boundarylab.evaluation.fitting import Cases, Fit, varied
 from boundarylab.evaluation.folds import Folds
@@ -16,6 +15,7 @@ from boundarylab.evaluation.k_batch import batch_sweep
 from boundarylab.evaluation.leave_one_out import closed_form
 from boundarylab.evaluation.progress import Progress, silent, steps
 from boundarylab.evaluation.scores import ClassScores, ValueScores, by_posterior
+from boundarylab.wording import listed
 
 Tuner = Callable[[Cases, Progress], dict[str, Any]]  # parameters, from the training rows alone
 FITS_TO_TUNE = 5

@@ -16,8 +16,8 @@ from boundarylab.data.kinds import is_numeric
 from boundarylab.data.labels import read_labels, trimmed
 from boundarylab.data.numbers import glance_at
 from boundarylab.data.numerals import decimal_shown, is_marker
-from boundarylab.data.wording import named, quoted
 from boundarylab.errors import InputError
+from boundarylab.wording import named, quoted
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,10 +10,10 @@ import pandas as pd
 from boundarylab.data import Reading, fill_missing
 from boundarylab.data.names import unique_names
 from boundarylab.data.numerals import is_number
-from boundarylab.data.wording import quoted
 from boundarylab.evaluation.progress import Progress, silent, steps
 from boundarylab.export.new_rows import NewRows
 from boundarylab.methods.base import Classifier
+from boundarylab.wording import quoted
 
 _BLOCK = 2500  # rows between two reports of progress
 # A spreadsheet set to another separator starts new cells at these marks, even within quotes.

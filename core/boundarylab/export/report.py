@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import Any
 
 from boundarylab.data import SAMPLES
-from boundarylab.digits import counted
 from boundarylab.errors import InputError
 from boundarylab.evaluation.comparison import Comparison
 from boundarylab.evaluation.fitting import varied
@@ -19,6 +18,7 @@ from boundarylab.export.templating import render
 from boundarylab.figures.decisions import CURVES
 from boundarylab.figures.style import FONT, Picture, picture
 from boundarylab.maps.grids import decision_map
+from boundarylab.wording import counted
 
 _MOST_SECTIONS = 40
 

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from boundarylab.digits import listed, plain
+from boundarylab.digits import plain
 from boundarylab.evaluation.comparison import Comparison, error_name, error_text, p_text
 from boundarylab.evaluation.scores import ClassScores
 from boundarylab.evaluation.thresholds import Curves
+from boundarylab.wording import listed
 
 
 def percent(share: float) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from boundarylab.digits import plain
 from boundarylab.evaluation.scores import ClassScores
+from boundarylab.figures.names import shortened
 from boundarylab.figures.style import class_colour
 
 MOST_ROWS, MOST_COLUMNS = 200, 52
@@ -67,7 +68,11 @@ def _heading(name: object, scope: str) -> str:
 
 
 def _table(corner: object, columns: Any, index: Any, rows: list[list[str]], kind: str = "") -> str:
-    head = "".join(_heading(name, "col") for name in [corner, *columns])
+    short = shortened(columns, 2 * _LONGEST_LINE)  # a long heading would make every column tall
+    head = _heading(corner, "col") + "".join(
+        _cell("th", short[name], f" scope='col' title='{escape(name)}'")
+        for name in map(str, columns)
+    )
     body = "".join(
         f"<tr>{_heading(name, 'row')}{''.join(cells)}</tr>"
         for name, cells in zip(index, rows, strict=True)

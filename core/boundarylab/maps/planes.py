@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from boundarylab.arrays import Floats
-from boundarylab.digits import listed
 from boundarylab.errors import InputError
 from boundarylab.methods.base import Method
 from boundarylab.methods.encoding import Encoding, Feature, as_frame, numbers
 from boundarylab.methods.fisher import Fisher
 from boundarylab.methods.lattice import Lattice
 from boundarylab.methods.moments import Moments, Terms, dummy_columns, informative_terms
+from boundarylab.wording import listed
 
 Span = tuple[float, float]
 Point = dict[str, Any]  # a value for each feature

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from boundarylab.arrays import Floats, Ints, Labels
-from boundarylab.digits import listed
 from boundarylab.errors import InputError
 from boundarylab.methods.account import BAYES_RULE, Explanation, bayes_rule, evidence
 from boundarylab.methods.base import Classifier, log_of
 from boundarylab.methods.encoding import MAX_CELLS, Encoding, Feature, sorted_levels
 from boundarylab.methods.parameters import PRIORS
+from boundarylab.wording import listed
 
 TARGET = "class"
 _FINE = 2**16  # nodes a distribution, for `error_rate`

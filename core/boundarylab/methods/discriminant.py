@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from boundarylab.arrays import Floats, Ints
-from boundarylab.digits import latex, latex_exp, listed, plain
+from boundarylab.digits import latex, latex_exp, plain
 from boundarylab.methods.account import BAYES_RULE, Explanation, Section, bayes_rule, evidence
 from boundarylab.methods.base import Classifier, log_of
 from boundarylab.methods.equations import MOST_PAIRS, boundary_section
@@ -21,6 +21,7 @@ from boundarylab.methods.moments import (
     informative_terms,
 )
 from boundarylab.methods.parameters import PRIORS, fraction
+from boundarylab.wording import listed
 
 SHRINKAGE = fraction(
     "shrinkage",

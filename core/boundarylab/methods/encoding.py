@@ -12,8 +12,8 @@ from sklearn.utils import check_array
 
 from boundarylab.arrays import Floats, Ints, Labels
 from boundarylab.data.limits import MAX_LEVELS
-from boundarylab.digits import listed
 from boundarylab.errors import InputError
+from boundarylab.wording import listed
 
 MAX_CELLS = 250_000_000  # of the design matrix: 2 GB
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from boundarylab.arrays import Floats, Labels
-from boundarylab.digits import latex, latex_sum, listed
+from boundarylab.digits import latex, latex_sum
 from boundarylab.methods.account import Section
+from boundarylab.wording import listed
 
 MOST_PAIRS = 6
 _MOST_TERMS = 12

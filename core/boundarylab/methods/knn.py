@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from boundarylab.arrays import Floats, Ints
-from boundarylab.digits import latex, listed
+from boundarylab.digits import latex
 from boundarylab.methods.account import Bars, Explanation
 from boundarylab.methods.base import TIE, Classifier, choose, judged, log_of
 from boundarylab.methods.lattice import Lattice
 from boundarylab.methods.nearest import Nearest
 from boundarylab.methods.neighbours import Voters
 from boundarylab.methods.tiles import lattice_average
+from boundarylab.wording import listed
 
 
 class KNN(Nearest, Classifier):

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from boundarylab.arrays import Flags, Floats, Ints
-from boundarylab.digits import listed
 from boundarylab.methods.encoding import Encoding
 from boundarylab.parallel import CORES, in_parallel, slices
+from boundarylab.wording import listed
 
 ROUNDING = 16 * np.finfo(float).eps  # a spread this small beside its mean is no spread
 SINGULAR = 1e-12  # a share of variance this small is none

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from boundarylab.arrays import Floats, Ints
-from boundarylab.digits import latex_exp, listed
+from boundarylab.digits import latex_exp
 from boundarylab.errors import InputError
 from boundarylab.methods import factors
 from boundarylab.methods.account import BAYES_RULE, Explanation, Section, bayes_rule, evidence
@@ -18,6 +18,7 @@ from boundarylab.methods.lattice import Lattice
 from boundarylab.methods.moments import FLOOR, Moments, informative_terms
 from boundarylab.methods.parameters import PRIORS, ChoiceByColumn, Number
 from boundarylab.methods.splitting import split_posterior
+from boundarylab.wording import listed
 
 DISTRIBUTIONS = ChoiceByColumn(
     name="distributions",

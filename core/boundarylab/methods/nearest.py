@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from boundarylab.arrays import Floats, Ints
-from boundarylab.digits import counted, listed, plain
+from boundarylab.digits import plain
 from boundarylab.errors import InputError
 from boundarylab.methods.account import Reach, Section
 from boundarylab.methods.base import Method
@@ -17,6 +17,7 @@ from boundarylab.methods.neighbours import Voters
 from boundarylab.methods.parameters import Choice, Number, Switch
 from boundarylab.methods.search import Search
 from boundarylab.methods.tiles import flattened
+from boundarylab.wording import counted, listed
 
 K = Number(
     name="k",

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from boundarylab.arrays import Floats, Labels
-from boundarylab.digits import listed, plain
+from boundarylab.digits import plain
 from boundarylab.errors import InputError
+from boundarylab.wording import listed
 
 
 @dataclass(frozen=True, kw_only=True)
