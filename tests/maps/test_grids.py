@@ -9,11 +9,19 @@ from sklearn.tree import DecisionTreeClassifier
 import boundarylab as bl
 from boundarylab.maps.grids import sweep_maps
 from boundarylab.maps.outlines import ball, boundaries, class_shapes, thresholds
+from boundarylab.methods import tiles
 from boundarylab.methods.registry import methods_for
 from tests.answers import blobs, close, dataset
 
 MODELS = [*(kind() for kind in methods_for().values()), bl.NaiveBayes("kernel")]
 MEASURES = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def tiles_on_small_grids():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tiles, "_FEW_POINTS", 0)
+        yield
 
 
 def grid_rows(grid):

@@ -83,16 +83,18 @@ def test_a_huge_value_on_its_own_side_is_not_separation(far):
 
 
 def spoiled(X, y, how):
-    """Rows that an even sample of the table misjudges."""
+    """Rows that the sample misjudges."""
+    sampled = X.index.isin(newton.sample_of(np.unique(y, return_inverse=True)[1], y.nunique(), 5))
+    unsampled = X.index[~sampled]
     match how:
         case "outlier":
-            X.loc[1, "f0"] = 1e6
+            X.loc[unsampled[0], "f0"] = 1e6
         case "rare column":
-            X["rare"] = X.index.isin([1, 2, 3, 4, 6, 8, 9, 11, 12, 16, 17, 18]) * 1.0
+            X["rare"] = X.index.isin(unsampled[:30]) * 1.0
         case "copy in the sample":
-            X["copy"] = np.where(X.index % 5, X["f0"] ** 2, X["f0"])
+            X["copy"] = np.where(sampled, X["f0"], X["f0"] ** 2)
         case "separate in the sample":
-            X.loc[::5, "f0"] += 50 * (y[::5] == "c00")
+            X["f0"] += 50 * (sampled & (y == "c00"))
         case "redundant":
             X["sum"] = X["f0"] + X["f1"]
     return X, y
@@ -105,9 +107,8 @@ def spoiled(X, y, how):
 )
 def test_a_start_from_a_sample_changes_nothing(how, classes, penalty, monkeypatch):
     X, y = spoiled(*blobs(3, 21_000, classes=classes), how)
-    assert newton.thinning(np.unique(y, return_inverse=True)[1], classes, 5) == 5
     quick = bl.LogisticRegression(penalty).fit(X, y)
-    monkeypatch.setattr(newton, "_WARM_START_ROWS", 10**9)
+    monkeypatch.setattr(newton, "_SAMPLED_ROWS", 10**9)
     plain = bl.LogisticRegression(penalty).fit(X, y)
     assert quick.notes_ == plain.notes_
     close(quick.coefficient_table(), plain.coefficient_table(), 1e-5)

@@ -180,6 +180,10 @@ def sorted_levels(values: Any) -> tuple[Ints, Labels]:
     if isinstance(values.dtype, pd.CategoricalDtype):  # coded already
         codes, labels = pd.array(values, copy=False).codes, np.asarray(values.dtype.categories)
         order = np.flatnonzero(np.bincount(codes + np.int32(1), minlength=len(labels) + 1)[1:])
+    elif isinstance(values.dtype, np.dtype) and values.dtype.kind == "i" and _small(values):
+        codes = np.asarray(values)
+        order = np.flatnonzero(np.bincount(codes))
+        labels = np.arange(order[-1] + 1, dtype=codes.dtype)
     else:
         codes, found = pd.factorize(values)
         labels, order = np.asarray(found), np.arange(len(found))
@@ -190,6 +194,11 @@ def sorted_levels(values: Any) -> tuple[Ints, Labels]:
     ranks = np.full(len(labels) + 1, -1, np.int16 if len(order) < 2**15 else np.intp)
     ranks[order] = np.arange(len(order))
     return ranks.take(codes), labels[order]
+
+
+def _small(values: Any) -> bool:
+    """Whether whole numbers can serve as their own codes."""
+    return bool(values.min() >= 0 and values.max() < 100)
 
 
 def _learn_feature(name: str, column: pd.Series, start: int, coded: bool) -> Feature:

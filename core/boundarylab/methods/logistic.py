@@ -14,11 +14,11 @@ from boundarylab.methods.account import Explanation, Section, evidence
 from boundarylab.methods.base import Classifier
 from boundarylab.methods.equations import MOST_PAIRS, boundary_section
 from boundarylab.methods.lattice import Lattice
+from boundarylab.methods.likelihood import Rows, with_ones
 from boundarylab.methods.moments import Moments, dummy_columns, informative_terms
-from boundarylab.methods.newton import climb, thinning
+from boundarylab.methods.newton import climb, sample_of
 from boundarylab.methods.parameters import Number
 from boundarylab.methods.splitting import split_posterior
-from boundarylab.parallel import in_parallel, slices
 
 PENALTY = Number(
     name="penalty",
@@ -61,11 +61,11 @@ class LogisticRegression(Classifier):
                 f"Logistic regression would need {size:,} coefficients here; the limit is "
                 f"{MAX_COEFFICIENTS:,}. Choose fewer features."
             )
-        stride = thinning(codes, len(self.classes_), design.shape[1] + 1)
-        moments, rows = self._fit_terms(design, codes, stride)
+        sample = sample_of(codes, len(self.classes_), design.shape[1] + 1)
+        moments, rows = self._fit_terms(design, codes, sample)
         guess = self._guess(moments)
         self.penalty_ = self.penalty
-        path, exists = climb(rows, codes, self._ridge(rows), guess)
+        path, exists = climb(rows, self._ridge(rows), guess)
         self.separated_ = not exists
         if self.separated_:
             self.penalty_ = max(self.penalty, SEPARATION_PENALTY)
@@ -74,9 +74,9 @@ class LogisticRegression(Classifier):
                 f"The classes are {how}, so unpenalised coefficients have no finite value. "
                 f"This fit uses a small penalty of {plain(self.penalty_)} and has no p-values."
             )
-            path, _ = climb(rows, codes, self._ridge(rows), guess)
+            path, _ = climb(rows, self._ridge(rows), guess)
         best = path[-1]
-        self._standard = np.vstack([np.zeros(len(rows)), best.coefficients])
+        self._standard = np.vstack([np.zeros(guess.shape[1]), best.coefficients])
 
         to_units = np.diag(np.r_[1, 1 / self.terms_.spread])
         to_units[0, 1:] = -self.terms_.centre / self.terms_.spread
@@ -89,30 +89,23 @@ class LogisticRegression(Classifier):
         self.aic_ = self.deviance_ + 2 * best.coefficients.size
         self.bic_ = self.deviance_ + np.log(len(codes)) * best.coefficients.size
 
-    def _fit_terms(self, design: Floats, codes: Ints, stride: int) -> tuple[Moments, Floats]:
-        """Chooses and scales the terms by every `stride`-th row, and gives all rows on them."""
+    def _fit_terms(self, design: Floats, codes: Ints, sample: Ints | None) -> tuple[Moments, Rows]:
+        """Chooses and scales the terms by a sample of the rows, or by them all."""
         notes: list[str] = []
-        moments = Moments.of(np.asfortranarray(design[::stride]), codes[::stride])
+        if sample is None:
+            moments = Moments.of(design, codes)
+        else:
+            moments = Moments.of(design.T.take(sample, axis=1).T, codes[sample])
         terms = informative_terms(moments, self.encoding_, dummy_columns(self.encoding_), notes)
         # One huge value would drag a mean so far that the other rows all looked alike.
         glance = np.sort(design[:: len(design) // 100 + 1, terms.columns], axis=0)
         self.terms_ = replace(terms, centre=glance[len(glance) // 2])
-        rows = self._with_ones(design)
+        rows = Rows(design, codes, len(self.classes_), self.terms_)
         # A sample can vouch for a column but not condemn one, and it can miss an outlier.
-        if stride > 1 and (notes or np.vecdot(rows, rows).max() > 4 * len(codes)):
-            return self._fit_terms(design, codes, 1)
+        if sample is not None and (notes or rows.widest() > 4):
+            return self._fit_terms(design, codes, None)
         self.notes_ += notes
         return moments, rows
-
-    def _with_ones(self, design: Floats) -> Floats:
-        rows = np.empty((1 + len(self.terms_.columns), len(design)))
-
-        def fill(at: slice) -> None:
-            rows[0, at] = 1
-            self.terms_.standardize(design[at], out=rows[1:, at])
-
-        in_parallel(fill, slices(len(design), 30_000))
-        return rows
 
     def _guess(self, moments: Moments) -> Floats:
         """Where the climb starts: at the class shares, or at LDA's answer if that saves time."""
@@ -127,17 +120,17 @@ class LogisticRegression(Classifier):
             guess += damping * np.column_stack([-distances / 2, slopes])
         return guess[1:] - guess[0]
 
-    def _ridge(self, rows: Floats) -> Floats:
+    def _ridge(self, rows: Rows) -> Floats:
         """Slopes are penalised about their mean over the classes, so no class is favoured."""
         others = len(self.classes_) - 1
         if not self.penalty_:
-            return np.zeros((others * len(rows),) * 2)
+            return np.zeros((others * (1 + len(self.terms_.columns)),) * 2)
         classes = np.eye(others) - (1 / (others + 1) if others > 1 else 0)
-        slopes = np.diag([row.var(ddof=1) for row in rows])  # their scale may be a sample's
+        slopes = np.diag(rows.variances())  # their scale may be a sample's
         return self.penalty_ * np.kron(classes, slopes)
 
     def _log_scores(self, design: Floats) -> Floats:
-        return (self._standard @ self._with_ones(design)).T
+        return (self._standard @ with_ones(self.terms_, design)).T
 
     def _lattice_posterior(self, lattice: Lattice) -> Floats:
         up = lattice.mapped(self.terms_.standardize).up
@@ -160,7 +153,7 @@ class LogisticRegression(Classifier):
         return pd.DataFrame(table, index=[INTERCEPT, *self.terms_.names])
 
     def _explain(self, point: Floats) -> Explanation:
-        standard = self._with_ones(point)[:, 0]
+        standard = with_ones(self.terms_, point)[:, 0]
         values = np.r_[1, self.terms_.centre + standard[1:] * self.terms_.spread]
         betas = np.vstack([np.zeros(len(values)), self.coefficients_])
         names = [INTERCEPT, *self.terms_.names]

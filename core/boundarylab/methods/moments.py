@@ -36,12 +36,10 @@ class Moments:
         parts = slices(width, -(-width // CORES) if design.size > _MANY_CELLS else width)
         magnitude = np.concatenate(in_parallel(lambda part: _magnitude(columns[part]), parts))
         unit = np.ldexp(1.0, np.clip(np.frexp(magnitude)[1], -1000, 1000))
-        sizes = np.bincount(codes)
-        members = np.split(np.argsort(codes, kind="stable"), sizes.cumsum()[:-1])
         within = np.zeros((width, width))
         counts, means, squares, scatters = [], [], [], []
-        for rows in members:
-            count, mean, scatter = _class_scatter(columns, rows, unit)
+        for code in range(int(codes.max()) + 1):
+            count, mean, scatter = _class_scatter(columns, np.flatnonzero(codes == code), unit)
             within += scatter
             counts.append(count)
             means.append(mean * unit)
@@ -161,7 +159,7 @@ def _scatter(block: Floats, unit: Floats) -> tuple[Floats, Floats, Floats]:
     block -= mean[:, None]
     if gaps is not None:
         block[gaps] = 0
-    return count, mean, block @ block.T
+    return count, mean, np.dot(block, block.T)  # `@` would hold Python's lock
 
 
 def _redundant(moments: Moments, order: Ints) -> dict[int, Ints]:

@@ -1,82 +1,25 @@
 """Maximum likelihood for logistic regression by Newton's method, and the test for separation."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
+from scipy.linalg.lapack import dposv
 
-from boundarylab.arrays import Flags, Floats, Ints
-from boundarylab.methods.base import normalise
-from boundarylab.parallel import in_parallel, slices
+from boundarylab.arrays import Floats, Ints
+from boundarylab.methods.likelihood import Estimate, Rows
 
-_BLOCK = 16_384  # rows at once, which keeps the work in the processor's cache
-_WARM_START_ROWS = 4000
+_SAMPLED_ROWS = 4000  # at least
+_RUN = 16  # neighbouring rows of a sample, which are quick to gather
 _MOST_STEPS = 100
-_SHORT_STEP = 1e-7
+_SHORT_STEP, _SHORT_FOR_A_SAMPLE = 1e-7, 3e-3
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """Coefficients (classes − 1, 1 + terms), with the likelihood's value and slopes there."""
-
-    coefficients: Floats
-    log_likelihood: float
-    gradient: Floats
-    information: Floats
-    separates: bool  # whether every row is on its own class's side
-
-
-def evaluate(coefficients: Floats, rows: Floats, codes: Ints) -> Estimate:
-    """`rows` is (1 + terms, rows), its first line all ones."""
-    log_likelihood, gradient, information, wrong = _summed(_block, coefficients, rows, codes)
-    return Estimate(coefficients, float(log_likelihood), gradient, information, not wrong)
-
-
-def _summed(work: Callable[..., Any], coefficients: Floats, rows: Floats, codes: Ints) -> list[Any]:
-    blocks = slices(len(codes), _BLOCK)
-    parts = in_parallel(lambda at: work(coefficients, rows[:, at], codes[at]), blocks)
-    return [sum(part) for part in zip(*parts, strict=True)]
-
-
-def _members(codes: Ints, others: int) -> Flags:
-    return codes == np.arange(1, others + 1, dtype=codes.dtype)[:, None]
-
-
-def _rough_gradient(coefficients: Floats, rows: Floats, codes: Ints) -> tuple[Floats]:
-    """Single precision is several times as quick, and its errors average out over the rows."""
-    logits = np.zeros((len(coefficients) + 1, len(codes)), np.float32)
-    logits[1:] = (coefficients @ rows).clip(-1e30, 1e30)
-    misses = _members(codes, len(coefficients)) - normalise(logits)[1:]
-    return (misses.astype(float) @ rows.T,)
-
-
-def _block(coefficients: Floats, rows: Floats, codes: Ints) -> tuple[Any, ...]:
-    others, width = coefficients.shape
-    is_class = _members(codes, others).astype(float)
-    logits = coefficients @ rows
-    top = logits.max(axis=0, initial=0)
-    own = np.einsum("ij,ij->j", logits, is_class) - top
-    logits -= top
-    shares = np.exp(logits, out=logits)
-    total = shares.sum(axis=0) + np.exp(-top)
-    shares /= total
-    own -= np.log(total)
-    gradient = (is_class - shares) @ rows.T
-    if others == 1:
-        information = (rows * (shares * (1 - shares))) @ rows.T
-    else:
-        weighted = (shares[:, None] * rows).reshape(others * width, -1)
-        information = -(weighted @ weighted.T)
-        for code, part in enumerate(np.split(weighted @ rows.T, others)):
-            at = slice(code * width, (code + 1) * width)
-            information[at, at] += part
-    return own.sum(), gradient, information, own.min() <= np.log(0.5) + 1e-9
-
-
-def climb(rows: Floats, codes: Ints, ridge: Floats, guess: Floats) -> tuple[list[Estimate], bool]:
+def climb(
+    rows: Rows, ridge: Floats, guess: Floats, short: float = _SHORT_STEP
+) -> tuple[list[Estimate], bool]:
     """The steps to the maximum, and whether one exists. The penalty is ½ βᵀ `ridge` β."""
-    path = [evaluate(_start(rows, codes, ridge, guess), rows, codes)]
+    path = [rows.evaluate(_start(rows, ridge, guess, short))]
     penalised = bool(ridge.any())
 
     def height(estimate: Estimate) -> float:
@@ -88,22 +31,20 @@ def climb(rows: Floats, codes: Ints, ridge: Floats, guess: Floats) -> tuple[list
         if here.separates and not penalised:
             return path, False
         slope = here.gradient.ravel() - ridge @ here.coefficients.ravel()
-        try:
-            np.linalg.cholesky(here.information + ridge)  # fails once the information is gone
-            step = np.linalg.solve(here.information + ridge, slope)
-        except np.linalg.LinAlgError:
+        *_, step, failure = dposv(here.information + ridge, slope)
+        if failure:  # the information is gone
             return path, False
         gain, step = slope @ step, step.reshape(here.coefficients.shape)
         # So short a step leaves an error of its square, and hardly changes the information.
-        if _length(step, here.coefficients) < _SHORT_STEP:
+        if _length(step, here.coefficients) < short:
             path[-1] = replace(here, coefficients=here.coefficients + step)
             return path, penalised or _is_sound(here.information)
         # Long steps that gain nothing are the mark of a maximum at infinity.
         idle = gain < 1e-4 * (10 - here.log_likelihood) and np.abs(step).max() > 0.1
-        if not penalised and idle and _recedes(step, rows, codes):
+        if not penalised and idle and _recedes(step, rows):
             return path, False
         for _ in range(40):
-            there = evaluate(here.coefficients + step, rows, codes)
+            there = rows.evaluate(here.coefficients + step)
             if height(there) >= height(here) - 1e-12 * abs(height(here)):
                 break
             step = step / 2
@@ -111,41 +52,44 @@ def climb(rows: Floats, codes: Ints, ridge: Floats, guess: Floats) -> tuple[list
     return path, penalised
 
 
-def thinning(codes: Ints, classes: int, width: int) -> int:
-    """n, if every n-th row makes a sample that is large and has enough of each class; or 1."""
-    stride = min(len(codes) // _WARM_START_ROWS, 13) | 1
-    sound = stride > 4 and np.bincount(codes[::stride], minlength=classes).min() > 5 * width
-    return stride if sound else 1
+def sample_of(codes: Ints, classes: int, width: int) -> Ints | None:
+    """Positions spread evenly over the rows, if they are many and hold enough of each class."""
+    stride = min(len(codes) // _SAMPLED_ROWS, 13)
+    if stride < 5:
+        return None
+    positions = (np.arange(0, len(codes) - _RUN, _RUN * stride)[:, None] + np.arange(_RUN)).ravel()
+    return positions if np.bincount(codes[positions], minlength=classes).min() > 5 * width else None
 
 
-def _start(rows: Floats, codes: Ints, ridge: Floats, guess: Floats) -> Floats:
+def _start(rows: Rows, ridge: Floats, guess: Floats, short: float) -> Floats:
     """Where there are many rows, a place so near the maximum that `climb` has only to confirm it.
 
     A sample's fit is near already, and its information serves for all rows. So the steps from
     there need only the gradient, which is the cheap part.
     """
-    stride = thinning(codes, len(guess) + 1, len(rows))
-    if stride == 1:
+    if (sample := sample_of(rows.codes, rows.classes, guess.shape[1])) is None:
         return guess
-    path, exists = climb(rows[:, ::stride].copy(), codes[::stride].copy(), ridge / stride, guess)
+    share = len(sample) / len(rows.codes)
+    path, exists = climb(rows.take(sample), share * ridge, guess, _SHORT_FOR_A_SAMPLE)
     if not exists:
         return guess
-    inverse = np.linalg.inv(stride * path[-1].information + ridge)
+    inverse = np.linalg.inv(path[-1].information / share + ridge)
     place, last = path[-1].coefficients, np.inf
     while True:
-        (gradient,) = _summed(_rough_gradient, place, rows, codes)
-        step = (inverse @ (gradient.ravel() - ridge @ place.ravel())).reshape(place.shape)
+        place = place.astype(np.float32)
+        slope = rows.rough_gradient(place).ravel() - ridge @ place.ravel()
+        step = (inverse @ slope).reshape(place.shape)
         length = _length(step, place)
         if not length < last / 2:  # rounding has taken over, or else the sample misleads
-            return place if length < 1e-4 else guess
+            return place.astype(float) if length < 1e-4 else guess
         place = place + step
-        if length**2 / min(last, 1) < _SHORT_STEP / 2:  # what the next step would be
+        if length**2 / min(last, 1) < short / 2:  # what the next step would be
             return place
         last = length
 
 
 def _length(step: Floats, coefficients: Floats) -> float:
-    return float((np.abs(step) / np.abs(coefficients).clip(min=1)).max())
+    return float((np.abs(step) / np.maximum(np.abs(coefficients), 1)).max())
 
 
 def _is_sound(information: Floats) -> bool:
@@ -154,13 +98,20 @@ def _is_sound(information: Floats) -> bool:
     return bool(np.linalg.eigvalsh(information / scale / scale[:, None])[0] > 1e-13)
 
 
-def _recedes(step: Floats, rows: Floats, codes: Ints) -> bool:
+def _recedes(step: Floats, rows: Rows) -> bool:
     """Whether some direction makes no row less likely and some more: that defines separation."""
-    direction = np.vstack([np.zeros(len(rows)), step])
+    direction = np.vstack([np.zeros(step.shape[1]), step])
     # Classes that overlap must move as one. The steps only tend to that, so it is tried outright.
     alike = np.abs(direction[:, None] - direction).max(axis=2) <= np.abs(direction).max() / 20
-    for logits in (direction[alike.argmax(axis=1)] @ rows, direction @ rows):
-        margins = logits[codes, np.arange(len(codes))] - logits
-        if margins.min() >= -1e-13 * margins.max() < 0:
+    for tried in (direction[alike.argmax(axis=1)], direction):
+        lows, highs = rows.each(partial(_margins, tried))
+        if min(lows) >= -1e-13 * max(highs) < 0:
             return True
     return False
+
+
+def _margins(direction: Floats, rows: Floats, codes: Ints) -> tuple[float, float]:
+    """The least and the most that any row's own class gains on another."""
+    logits = direction @ rows
+    own = logits[codes, np.arange(len(codes))]
+    return (own - logits.max(axis=0)).min(), (own - logits.min(axis=0)).max()

@@ -79,8 +79,8 @@ class Search:
 
     @cached_property
     def _tree(self) -> KDTree:
-        large = len(self.points) > _LARGE  # there, building takes longer than searching
-        return KDTree(self.points, 64 if large else 24, not large, balanced_tree=False)
+        leaf = max(24, round(len(self.points) ** 0.32))  # with many, building outlasts searching
+        return KDTree(self.points, leaf, len(self.points) < _LARGE, balanced_tree=False)
 
     @cached_property
     def _expanded(self) -> Floats:

@@ -17,30 +17,30 @@ from boundarylab.methods.search import Search, minkowski
 from boundarylab.parallel import CORES, in_parallel, slices
 
 _SIDE = 4
-_TRIES = (1, 2, 3, 5)  # times the first list of candidates; past that, a search a point is quicker
+_TRIES = (1, 2, 3)  # times the first list of candidates; past that, a search a point is quicker
 _BAND_WIDTHS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 80, 104, 128, 160, 208, 256, 384)
 _NARROW, _WIDE = 9, 12
 _CELLS_AT_ONCE = 100_000  # keeps a band's arrays in the processor's cache
-_FEW_VOTERS = 1500  # with fewer, threads cost more than they save
+_FEW_POINTS = 12_000  # with fewer, tiles cost more than they save
 _CANDIDATES_AT_ONCE = 2_000_000
 
 
 def lattice_average(voters: Voters, lattice: Lattice, k: int) -> Floats:
     """`Voters.average` at every point: (outputs, up, across)."""
     height, width = lattice.shape
-    if min(height, width) < 8 * _SIDE:
+    if min(height, width) < 8 * _SIDE or height * width < _FEW_POINTS:
         return lattice.evaluate(lambda points: voters.average(points, k))
     across, up = _strips(lattice.across), _strips(lattice.up)
     count = len(up) * len(across) * k // _CANDIDATES_AT_ONCE + 1
-    count = min(count * (CORES if len(voters.counts) > _FEW_VOTERS else 1), len(up))
-    averages = np.empty((voters.width, len(up), _SIDE, len(across) * _SIDE))
+    count = min(count * CORES, len(up))
+    averages = np.empty((voters.width, len(up), _SIDE, len(across), _SIDE))
 
     def fill(first: int) -> None:  # every few strips, so that each block has its share of the data
         averages[:, first::count] = _tiles(voters, across, up[first::count], k)
 
     voters.search.prepare()
     in_parallel(fill, range(count))
-    padded = averages.reshape(voters.width, -1, averages.shape[-1])
+    padded = averages.reshape(voters.width, len(up) * _SIDE, -1)
     return np.ascontiguousarray(padded[:, :height, :width])
 
 
@@ -71,6 +71,7 @@ def _strips(axis: Floats) -> Floats:
 
 
 def _tiles(voters: Voters, across: Floats, up: Floats, k: int) -> Floats:
+    """(outputs, strips up, _SIDE, strips across, _SIDE)."""
     centres = Lattice(across.mean(axis=1), up.mean(axis=1))
     rows, columns = np.divmod(np.arange(len(up) * len(across)), len(across))
     radius = _radius(across, up, voters.search.power)
@@ -90,8 +91,7 @@ def _tiles(voters: Voters, across: Floats, up: Floats, k: int) -> Floats:
         points = points_of(tiles).T.reshape(-1, across.shape[2])
         answers = voters.average(points, k).reshape(voters.width, len(tiles), -1)
         totals[:, :, tiles] = answers.swapaxes(1, 2)
-    by_place = totals.reshape(-1, _SIDE, _SIDE, len(up), len(across)).transpose(0, 3, 1, 4, 2)
-    return by_place.reshape(-1, len(up), _SIDE, len(across) * _SIDE)
+    return totals.reshape(-1, _SIDE, _SIDE, len(up), len(across)).transpose(0, 3, 1, 4, 2)
 
 
 def _settle(
