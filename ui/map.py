@@ -15,7 +15,7 @@ from boundarylab.maps.planes import Span
 from ui import assets, memory
 from ui.wire import packed, readings
 
-_HEAD_START = 0.015  # seconds
+_HEAD_START = 0.025  # seconds
 
 
 @dataclass(frozen=True)

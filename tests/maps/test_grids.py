@@ -66,6 +66,13 @@ def test_knn_tiles_equal_one_search_a_point(seed, k, power, features, rows, whol
             close(grid.predicted.ravel(), model.predict(points))
 
 
+def test_a_band_in_which_every_row_votes():
+    turn = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+    ring = np.column_stack([np.cos(turn), np.sin(turn)])
+    model = bl.KNN(16).fit(ring, np.arange(16) % 4)
+    close(bl.decision_map(model, ring, resolution=40).posterior, 0.25)
+
+
 @pytest.mark.parametrize("model", MODELS, ids=repr)
 def test_a_far_view_is_still_exact(model):
     X, y = blobs(1, features=2)

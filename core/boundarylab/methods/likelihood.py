@@ -53,12 +53,12 @@ class Rows:
         return zip(*in_parallel(on_block, self._blocks), strict=True)
 
     def evaluate(self, coefficients: Floats) -> Estimate:
-        height, gradient, information, wrong = map(sum, self.each(partial(_slopes, coefficients)))
+        height, gradient, information, wrong = self._summed(partial(_slopes, coefficients))
         return Estimate(coefficients, float(height), gradient, information, not wrong)
 
     def variances(self) -> Floats:
         """Of the ones and of each term."""
-        sums, squares = map(sum, self.each(lambda rows, _: (rows.sum(1), np.vecdot(rows, rows))))
+        sums, squares = self._summed(lambda rows, _: (rows.sum(axis=1), np.vecdot(rows, rows)))
         return (squares - sums**2 / len(self.codes)) / (len(self.codes) - 1)
 
     def rough_gradient(self, coefficients: Floats) -> Floats:
@@ -75,6 +75,9 @@ class Rows:
     def widest(self) -> float:
         """About the largest mean square of a term."""
         return float(np.sum([block[2] for block in self._rough], axis=0).max()) / len(self.codes)
+
+    def _summed(self, work: Callable[[Floats, Ints], Any]) -> Any:
+        return map(sum, self.each(work))
 
     @cached_property
     def _blocks(self) -> list[slice]:

@@ -17,9 +17,11 @@ from boundarylab.methods.search import Search, minkowski
 from boundarylab.parallel import CORES, in_parallel, slices
 
 _SIDE = 4
+_BLOCK = 5  # tiles along the side of a block, which is tried first
 _TRIES = (1, 2, 3)  # times the first list of candidates; past that, a search a point is quicker
-_BAND_WIDTHS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 80, 104, 128, 160, 208, 256, 384)
-_NARROW, _WIDE = 9, 12
+_BAND_WIDTHS = (2, 3, 4, 6, 8, 12, 16, 24, 32)
+_WIDER_BANDS = (48, 64, 80, 104, 128, 160, 208, 256, 384)  # only where no rows are equal
+_WORTH_SORTING = 16
 _CELLS_AT_ONCE = 100_000  # keeps a band's arrays in the processor's cache
 _FEW_POINTS = 12_000  # with fewer, tiles cost more than they save
 _CANDIDATES_AT_ONCE = 2_000_000
@@ -30,15 +32,18 @@ def lattice_average(voters: Voters, lattice: Lattice, k: int) -> Floats:
     height, width = lattice.shape
     if min(height, width) < 8 * _SIDE or height * width < _FEW_POINTS:
         return lattice.evaluate(lambda points: voters.average(points, k))
-    across, up = _strips(lattice.across), _strips(lattice.up)
+    voters.search.prepare()
+    across, up = _strips(lattice.across, _SIDE), _strips(lattice.up, _SIDE)
+    owners = _owners(voters, lattice, k)[: len(up), : len(across)]
     count = len(up) * len(across) * k // _CANDIDATES_AT_ONCE + 1
     count = min(count * CORES, len(up))
     averages = np.empty((voters.width, len(up), _SIDE, len(across), _SIDE))
 
     def fill(first: int) -> None:  # every few strips, so that each block has its share of the data
-        averages[:, first::count] = _tiles(voters, across, up[first::count], k)
+        averages[:, first::count] = _tiles(
+            voters, across, up[first::count], owners[first::count], k
+        )
 
-    voters.search.prepare()
     in_parallel(fill, range(count))
     padded = averages.reshape(voters.width, len(up) * _SIDE, -1)
     return np.ascontiguousarray(padded[:, :height, :width])
@@ -64,13 +69,27 @@ def flattened(voters: Voters, lattice: Lattice) -> tuple[Voters, Lattice]:
     return replace(voters, search=search), Lattice(*np.split(flat, [len(lattice.across)]))
 
 
-def _strips(axis: Floats) -> Floats:
-    """(strips, _SIDE, dimensions), the last strip filled with the last point."""
-    padded = np.pad(axis, ((0, -len(axis) % _SIDE), (0, 0)), mode="edge")
-    return padded.reshape(-1, _SIDE, axis.shape[1])
+def _strips(axis: Floats, side: int) -> Floats:
+    """(strips, side, dimensions), the last strip filled with the last point."""
+    places = np.arange(len(axis) + -len(axis) % side).clip(max=len(axis) - 1)
+    return axis[places].reshape(-1, side, axis.shape[1])
 
 
-def _tiles(voters: Voters, across: Floats, up: Floats, k: int) -> Floats:
+def _owners(voters: Voters, lattice: Lattice, k: int) -> Ints:
+    """By tile, the class that gets every vote in its whole block, or -1."""
+    across, up = (_strips(axis, _SIDE * _BLOCK) for axis in (lattice.across, lattice.up))
+    owners = np.full((len(up), len(across)), -1)
+    if voters.width > 1:
+        centres = Lattice(across.mean(axis=1), up.mean(axis=1)).points()
+        distances, found, horizon = voters.search.candidates(centres, 2 * k + 40)
+        kth, classes = voters.kth_distance(distances, found, k), voters.outputs[found]
+        rival = np.where(classes == classes[0], horizon, distances).min(axis=0)
+        alone = rival > kth + 2 * _radius(across, up, voters.search.power) + 4 * voters.slack(kth)
+        owners.flat[alone] = classes[0, alone]
+    return owners.repeat(_BLOCK, axis=0).repeat(_BLOCK, axis=1)
+
+
+def _tiles(voters: Voters, across: Floats, up: Floats, owners: Ints, k: int) -> Floats:
     """(outputs, strips up, _SIDE, strips across, _SIDE)."""
     centres = Lattice(across.mean(axis=1), up.mean(axis=1))
     rows, columns = np.divmod(np.arange(len(up) * len(across)), len(across))
@@ -82,8 +101,11 @@ def _tiles(voters: Voters, across: Floats, up: Floats, k: int) -> Floats:
         return points.reshape(len(points), _SIDE**2, -1)
 
     totals = np.empty((voters.width, _SIDE**2, len(rows)))
-    needs = np.ones(len(rows))  # the candidates that each tile seems to need; 0 once settled
-    for count in (k + 6 + k // 3) * np.array(_TRIES if voters.single else _TRIES[:1]):
+    totals[:] = np.arange(voters.width)[:, None, None] == owners.ravel()
+    needs = 1.0 * (
+        owners.ravel() < 0
+    )  # the candidates that each tile seems to need; 0 once settled
+    for count in (k + 6 + k // 3) * np.array(_TRIES):
         if len(tiles := np.flatnonzero((needs > 0) & (needs < count))):
             candidates = voters.search.candidates(centres.points(tiles), count)
             needs[tiles] = _settle(voters, candidates, k, radius, tiles, points_of, totals)
@@ -120,23 +142,22 @@ def _settle(
     leader = found[first, np.arange(len(first))]
     kinds = voters.values if voters.width == 1 else voters.outputs
     mixed = (near & ~sure & (kinds[found] != kinds[leader])).any(axis=0)
-    alike = (base + voters.tally(leader[None], left[None]))[:, None] / k
-    totals[:, :, slice(None) if len(tiles) == totals.shape[2] else tiles] = alike
+    totals[:, :, tiles] = (base + voters.tally(leader[None], left[None]))[:, None] / k
 
     with np.errstate(divide="ignore", over="ignore"):  # rows grow with the area that holds them
         needs: Floats = 1.1 * len(found) * ((kth + margin) / horizon) ** 2
     needs[horizon > kth + margin] = 0
-    widths = np.where(mixed & (needs == 0), np.searchsorted(_BAND_WIDTHS, last - first), -1)
-    needs[widths >= (len(_BAND_WIDTHS) if voters.single else _NARROW)] = np.inf
-    for size, width in enumerate(_BAND_WIDTHS if voters.single else _BAND_WIDTHS[:_NARROW]):
+    bands = _BAND_WIDTHS + _WIDER_BANDS * voters.single
+    widths = np.where(mixed & (needs == 0), np.searchsorted(bands, last - first), -1)
+    needs[widths == len(bands)] = np.inf
+    for size, width in enumerate(bands):
         chosen = np.flatnonzero(widths == size)
-        for at in (
-            chosen[part] for part in slices(len(chosen), _CELLS_AT_ONCE // (width * _SIDE**2))
-        ):
+        for part in slices(len(chosen), _CELLS_AT_ONCE // (width * _SIDE**2)):
+            at = chosen[part]
             places = first[at] + np.arange(width)[:, None]
             band = found[np.minimum(places, last[at] - 1), at]
             counts = voters.counts[band] * (places < last[at])
-            cast = _sorted_votes if voters.single and width > _WIDE else _band_votes
+            cast = _sorted_votes if voters.single and width >= _WORTH_SORTING else _band_votes
             votes = cast(voters, points_of(tiles[at]), band, counts, left[at])
             totals[:, :, tiles[at]] = (base[:, None, at] + votes) / k
             needs[at[np.isnan(votes[0]).any(axis=0)]] = np.inf
@@ -172,10 +193,8 @@ def _sorted_votes(
     differences = places[:, :, None] - np.ascontiguousarray(points.mT)[..., None]
     distances = minkowski(differences, voters.search.power)  # (tiles, points of a tile, width)
     ordered, tiles, seats = np.sort(distances), np.arange(len(left)), left.astype(int)
-    kth, beyond = ordered[tiles, :, seats - 1], ordered[tiles, :, seats]
-    ballots = (voters.outputs[band.T, None] == np.arange(voters.width)) * voters.values[
-        band.T, None
-    ]
+    kth, beyond = (ordered[tiles, :, (seats + step).clip(max=len(band) - 1)] for step in (-1, 0))
+    ballots = voters.values[band.T, None] * (voters.outputs[band.T, None] == range(voters.width))
     votes: Floats = (distances <= kth[..., None]).astype(float) @ ballots
     votes[beyond <= kth + voters.slack(kth)] = np.nan
     return votes.T
