@@ -6,8 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from starlette.routing import Mount
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
+
+from ui import navigation
 
 STATIC = Path(__file__).parent / "static"
 _LOADER = """export default async function (component) {
@@ -24,9 +28,23 @@ class _Uncompressed(StaticFiles):
         return response
 
 
-def routes() -> list[Mount]:
+def routes() -> list[BaseRoute]:
     plotly = _Uncompressed(directory=str(files("plotly") / "package_data"))
-    return [Mount(f"{_root()}/plotly", plotly), Mount(_root(), StaticFiles(directory=STATIC))]
+    return [
+        Mount(f"{_root()}/plotly", plotly),
+        Mount(_root(), StaticFiles(directory=STATIC)),
+        *(Route(f"{_base()}/{name}", _page) for name in ("", *navigation.NAMES)),
+    ]
+
+
+async def _page(_: Request) -> HTMLResponse:
+    """Streamlit's own page, told to load the map's scripts while Python is still busy."""
+    early = (
+        f'<link rel="preload" as="script" href="{_root()}/plotly/plotly.min.js">'
+        f'<script type="module" async src="{_root()}/map.js"></script></head>'
+    )
+    page = (files("streamlit") / "static" / "index.html").read_text("utf-8")
+    return HTMLResponse(page.replace("</head>", early), headers={"Cache-Control": "no-cache"})
 
 
 def component(name: str) -> Callable[..., Any]:
@@ -36,5 +54,8 @@ def component(name: str) -> Callable[..., Any]:
 
 
 def _root() -> str:
-    base = st.get_option("server.baseUrlPath").strip("/")
-    return f"/{base}/boundarylab" if base else "/boundarylab"
+    return f"{_base()}/boundarylab"
+
+
+def _base() -> str:
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")

@@ -3,9 +3,11 @@
 import asyncio
 import gc
 import os
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
+from threading import Thread
 
 import streamlit as st
 from streamlit.runtime import Runtime
@@ -18,8 +20,13 @@ _BETWEEN_ROUNDS = 10  # seconds
 def get_ready() -> None:
     # Arrow's own allocator never hands back what its finished threads have freed.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(usual / 20)  # or the server would wait for the import at every step
+    gc.disable()
     import_module("ui.frame")
+    sys.setswitchinterval(usual)
     gc.freeze()  # later collections need not walk the libraries' own objects
+    gc.enable()
     threadpool_limits(1, "blas")  # its idle threads spin, and take the cores from other users
 
 
@@ -35,6 +42,7 @@ def apologize(error: Exception) -> bool:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
+    Thread(target=get_ready, daemon=True).start()
     rounds = asyncio.create_task(_tidy())
     yield
     rounds.cancel()

@@ -10,7 +10,5 @@ mark = str(assets.STATIC / "mark.svg")
 st.set_page_config("Boundary Lab", mark, "wide", initial_sidebar_state=270)
 st.logo(str(assets.STATIC / "logo.svg"), icon_image=mark, size="large")
 st.html(assets.STATIC / "style.css")
-with st.container(key="hidden-preload"):
-    assets.component("preload")(key="preload")
 
 import_module("ui.frame").run()

@@ -92,7 +92,7 @@ class Tab:
                 '.stApp:not([data-test-script-state=notRunning]), .bl-map:not([data-paints]),' +
                 '.bl-map[aria-busy], .bl-slider[aria-busy],' +
                 '.bl-plot:empty, [data-testid=stSkeleton],' +
-                '.stBidiComponent:not(:has([class^=bl-]), .st-key-preload *)');
+                '.stBidiComponent:not(:has([class^=bl-]))');
               if (busy) window.quietSince = performance.now();
               return performance.now() - window.quietSince > 350;
             }""",

@@ -13,6 +13,11 @@ const ON_DARK = {
   "rgba(255,255,255,0.6)": "rgba(0,0,0,0.5)", // inside the probe
 };
 
+// Starting plotly.js blocks the page for a while, so Python is first given the page to work on.
+while (!document.querySelector(".stApp[data-test-connection-state=CONNECTED]")) {
+  await new Promise((resume) => setTimeout(resume, 10));
+}
+
 const Plotly = await new Promise((resolve, reject) => {
   const src = new URL("plotly/plotly.min.js", import.meta.url);
   const onload = () => resolve(window.Plotly);
