@@ -25,6 +25,7 @@ def get_ready() -> None:
     gc.disable()
     import_module("ui.frame")
     sys.setswitchinterval(usual)
+    import_module("chardet")  # for the first upload
     gc.freeze()  # later collections need not walk the libraries' own objects
     gc.enable()
     threadpool_limits(1, "blas")  # its idle threads spin, and take the cores from other users

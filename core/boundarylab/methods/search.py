@@ -35,7 +35,7 @@ class Search:
     """Finds near `points` (points, dimensions), whose coordinates are of the order of 1."""
 
     def __init__(self, points: Floats, power: float) -> None:
-        self.points, self.power = np.ascontiguousarray(points), power
+        self.points, self.power = _by_row(points), power
         # No distance is below Chebyshev's, so it can shortlist for any larger power.
         self._shortlist_power = power if power <= _SAFE_POWER else np.inf
 
@@ -50,7 +50,7 @@ class Search:
         if scan:
             found, horizon = self._scan(queries, count)
         else:
-            workers = -1 if len(queries) * count > 8000 and not inside_worker() else 1
+            workers = -1 if len(queries) * count > 40_000 and not inside_worker() else 1
             answer = self._tree.query(queries, count, p=self._shortlist_power, workers=workers)
             distances, found = (part.reshape(-1, count).T.copy() for part in answer)
             horizon = distances[-1]
@@ -106,6 +106,11 @@ class Search:
         single = np.column_stack([queries, np.ones(len(queries))]).astype(np.float32)
         found, last = _smallest(single @ self._expanded, count)
         return found, np.sqrt((last + self._shaved_squares(single[:, :-1])).clip(min=0))
+
+
+def _by_row(points: Floats) -> Floats:
+    """NumPy's own copy is slow along a short axis."""
+    return np.column_stack(list(points.T)) if points.shape[1] <= 3 else np.ascontiguousarray(points)
 
 
 def _smallest(values: Floats, count: int) -> tuple[Ints, Floats]:
