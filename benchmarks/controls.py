@@ -1,5 +1,6 @@
 """Every control that a page shows, at 100,000 rows beside 333, on every page and tab."""
 
+import re
 from functools import partial
 
 from benchmarks.browser import opened, uploaded
@@ -54,24 +55,28 @@ def step_up(box):
 
 
 # How to find each kind of control, and how to change it. Lists go last, as they replace others.
-KINDS = {
+NUMBERS = {
     "input[type=range]": lambda slider: slider.press("ArrowRight"),
     "input[type=number]": step_up,
+}
+KINDS = NUMBERS | {
     ".stCheckbox label": lambda switch: switch.click(),
     "[role=radiogroup] [aria-checked=false]": lambda button: button.click(),
     ".stSelectbox [role=combobox]": choose_another,
 }
 
 
-def changes(tab, area):
+def changes(tab, area, kinds=KINDS):
     """Changes each visible control in `area` once, and gives its name and times."""
-    for selector, change in KINDS.items():
+    for selector, change in kinds.items():
         controls, at = tab.page.locator(f"{area} {selector}").filter(visible=True), 0
         while at < controls.count():
             control, at = controls.nth(at), at + 1
             name = (control.get_attribute("aria-label") or control.inner_text()).strip("` \n")
+            name = name.rpartition(". ")[2]
             if taken := measured(tab, partial(change, control)):
-                yield name.rpartition(". ")[2], taken
+                # Each table opens on its own best features.
+                yield f"the probe's box {at}" if re.fullmatch(r"x\d", name) else name, taken
 
 
 def tour(browser, url, rows):
@@ -94,8 +99,8 @@ def tour(browser, url, rows):
         own |= changes(tab.settle(), ".stMain")
         if page == PAGES[0]:
             for method in ("QDA", "Naive Bayes", "Logistic regression"):
-                tab.choose("Method", method)
-                times[f"Explore, {method}"] = dict(changes(tab, ".st-key-toolbar"))
+                chosen = {"choosing it": measured(tab, partial(tab.choose, "Method", method))}
+                times[f"Explore, {method}"] = chosen | dict(changes(tab, ".stMain", NUMBERS))
             times["The sidebar"] = dict(changes(tab, ".st-key-columns"))
         tab.page.context.close()
     return times

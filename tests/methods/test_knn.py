@@ -93,6 +93,13 @@ def test_every_search_finds_the_nearest(power, features):
     close(bl.KNN(7, "minkowski", power, standardize=False).fit(X, y).predict_proba(queries), shares)
 
 
+def test_a_large_table_gives_the_same_neighbours():
+    X, y = blobs(7, rows=60_000)
+    queries = blobs(8, rows=20)[0]
+    shares, _ = by_the_book(X.to_numpy(), y.to_numpy(), queries.to_numpy(), 7, 2)
+    close(bl.KNN(7, standardize=False).fit(X, y).predict_proba(queries), shares)
+
+
 @given(st.integers(0, 999), st.booleans(), st.sampled_from(POWERS))
 def test_a_sweep_equals_refitting(seed, whole, power):
     X, y = blobs(seed, whole=whole, category=True)

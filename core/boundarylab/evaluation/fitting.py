@@ -28,10 +28,12 @@ class Cases:
     truth: Any  # positions in `classes`, or a regression's values
     classes: Labels | None
     fill: bool = False  # whether each fit fills the gaps from its own training rows
+    order: pd.CategoricalDtype | None = None  # of the classes, made once for all the fits
 
     @classmethod
     def of(cls, model: Any, X: Any, y: Any, fill: bool = False) -> "Cases":
         frame = as_frame(X)
+        frame = frame.set_axis(frame.columns.astype(object), axis=1)  # quicker to list in each fit
         for parameter in getattr(model, "parameters", ()):
             parameter.check(getattr(model, parameter.name))
         if np.ndim(y) != 1 or len(y) != len(frame):
@@ -43,7 +45,7 @@ class Cases:
         codes, classes = sorted_levels(target)
         if codes.min() < 0 or len(classes) < 2:
             raise InputError("y must hold two or more classes, and no missing value.")
-        return cls(frame, codes, classes, fill)
+        return cls(frame, codes, classes, fill, pd.CategoricalDtype(classes, ordered=True))
 
     @cached_property
     def strata(self) -> Ints:
@@ -151,7 +153,7 @@ def _labels(model: Any, known: Cases) -> Any:
     assert known.classes is not None
     if not isinstance(model, Method):
         return known.classes[known.truth]
-    return pd.Series(pd.Categorical.from_codes(known.truth, known.classes, ordered=True))
+    return pd.Series(pd.Categorical.from_codes(known.truth, dtype=known.order), copy=False)
 
 
 def _priors_among(model: Any, classes: Labels, present: Ints) -> dict[str, Any]:

@@ -78,10 +78,8 @@ class Nearest(Method):
         counts, self._voter_of_row = np.ones(len(points)), np.arange(len(points))
         # Equal rows become one voter, so a heap of ties costs no more than one row.
         glance = slice(None, None, len(points) // _GLANCE + 1)
-        if len(set(_keys(points[glance], outputs[glance]).tolist())) < 0.99 * len(points[glance]):
-            self._voter_of_row, distinct = pd.factorize(_keys(points, outputs))
-            kept = np.empty(len(distinct), dtype=int)
-            kept[self._voter_of_row] = np.arange(len(points))
+        if len(_distinct(points[glance], outputs[glance])[1]) < 0.99 * len(points[glance]):
+            self._voter_of_row, kept = _distinct(points, outputs)
             counts = np.bincount(self._voter_of_row).astype(float)
             points, outputs = points[kept], outputs[kept]
             values = np.bincount(self._voter_of_row, values) / counts
@@ -132,7 +130,12 @@ class Nearest(Method):
         if isinstance(where, Lattice):
             voters, lattice = self._facing(where)
             return voters.sweep(lattice.points(), capped)
-        return self.voters_.sweep(self.place(where), capped)
+        points = self.place(where)
+        if self.voters_.single:
+            return self.voters_.sweep(points, capped)
+        groups, kept = _distinct(points)  # rows that repeat in training repeat here too
+        averages, ranks = self.voters_.sweep(points[kept], capped)
+        return averages.take(groups, axis=-1), ranks.take(groups, axis=-1)
 
     def _neighbours(self, point: Floats) -> tuple[pd.DataFrame, Reach]:
         """The voting rows, nearest first, with their position, distance and vote."""
@@ -196,8 +199,11 @@ class Nearest(Method):
         return [Section(title, pd.DataFrame(scales, index=self.terms_.names), text)]
 
 
-def _keys(points: Floats, outputs: Ints) -> Ints:
-    """A 64-bit hash of each row."""
-    cells = np.column_stack([points, outputs])
+def _distinct(*columns: Any) -> tuple[Ints, Ints]:
+    """Each row's group of equal rows, and a row of each group. Rows are told by a 64-bit hash."""
+    cells = np.column_stack(columns)
     odd = 2 * pd.util.hash_array(np.arange(cells.shape[1])) + np.uint64(1)
-    return pd.util.hash_array(cells.ravel()).reshape(cells.shape) @ odd
+    groups, keys = pd.factorize(pd.util.hash_array(cells.ravel()).reshape(cells.shape) @ odd)
+    kept = np.empty(len(keys), dtype=int)
+    kept[groups] = np.arange(len(cells))
+    return groups, kept

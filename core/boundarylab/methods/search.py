@@ -51,9 +51,10 @@ class Search:
             found, horizon = self._scan(queries, count)
         else:
             workers = -1 if len(queries) * count > 40_000 and not inside_worker() else 1
-            answer = self._tree.query(queries, count, p=self._shortlist_power, workers=workers)
+            tree, positions = self._tree
+            answer = tree.query(queries, count, p=self._shortlist_power, workers=workers)
             distances, found = (part.reshape(-1, count).T.copy() for part in answer)
-            horizon = distances[-1]
+            found, horizon = found if positions is None else positions[found], distances[-1]
         if scan or self._shortlist_power != self.power:
             differences = self.points.take(found, axis=0) - queries
             distances = minkowski(np.moveaxis(differences, -1, 0), self.power)
@@ -78,9 +79,17 @@ class Search:
         return min(scan, 1.9**dimensions * 40 * max(a_coordinate, 1) * (1 + size / 50_000) ** 0.9)
 
     @cached_property
-    def _tree(self) -> KDTree:
-        leaf = max(24, round(len(self.points) ** 0.32))  # with many, building outlasts searching
-        return KDTree(self.points, leaf, len(self.points) < _LARGE, balanced_tree=False)
+    def _tree(self) -> tuple[KDTree, Ints | None]:
+        """With the position of each of its points, if they are in another order."""
+        points, order = self.points, None
+        if len(points) > _LARGE and points.shape[1] > 1:  # sorted into cells, they stay in cache
+            cells = (points[:, :2] * 32 + 128).clip(0, 255).astype(np.uint8)
+            order = np.argsort(cells.view(np.uint16).ravel(), kind="stable")
+            points = points.take(order, axis=0)
+        leaf = max(20, len(points) // 10_000)  # with many, building outlasts searching
+        return KDTree(
+            points, leaf, len(points) < _LARGE and points.shape[1] > 3, balanced_tree=False
+        ), order
 
     @cached_property
     def _expanded(self) -> Floats:

@@ -32,20 +32,19 @@ def lattice_average(voters: Voters, lattice: Lattice, k: int) -> Floats:
     height, width = lattice.shape
     if min(height, width) < 8 * _SIDE or height * width < _FEW_POINTS:
         return lattice.evaluate(lambda points: voters.average(points, k))
-    voters.search.prepare()
-    across, up = _strips(lattice.across, _SIDE), _strips(lattice.up, _SIDE)
-    owners = _owners(voters, lattice, k)[: len(up), : len(across)]
-    count = len(up) * len(across) * k // _CANDIDATES_AT_ONCE + 1
+    across, up = (_strips(axis) for axis in (lattice.across, lattice.up))
+    count = height * width // _SIDE**2 * k // _CANDIDATES_AT_ONCE + 1
     count = min(count * CORES, len(up))
-    averages = np.empty((voters.width, len(up), _SIDE, len(across), _SIDE))
+    averages = np.empty((voters.width, len(up), _BLOCK, _SIDE, len(across) * _BLOCK, _SIDE))
 
-    def fill(first: int) -> None:  # every few strips, so that each block has its share of the data
-        averages[:, first::count] = _tiles(
-            voters, across, up[first::count], owners[first::count], k
-        )
+    def fill(first: int) -> None:  # every few strips, so that each thread has its share of the data
+        own = up[first::count]
+        votes = _tiles(voters, across, own, k)
+        averages[:, first::count] = votes.reshape(voters.width, -1, *averages.shape[2:])
 
+    voters.search.prepare()
     in_parallel(fill, range(count))
-    padded = averages.reshape(voters.width, len(up) * _SIDE, -1)
+    padded = averages.reshape(voters.width, len(up) * _BLOCK * _SIDE, -1)
     return np.ascontiguousarray(padded[:, :height, :width])
 
 
@@ -69,15 +68,15 @@ def flattened(voters: Voters, lattice: Lattice) -> tuple[Voters, Lattice]:
     return replace(voters, search=search), Lattice(*np.split(flat, [len(lattice.across)]))
 
 
-def _strips(axis: Floats, side: int) -> Floats:
-    """(strips, side, dimensions), the last strip filled with the last point."""
+def _strips(axis: Floats) -> Floats:
+    """(strips a block wide, points, dimensions), the last filled with the last point."""
+    side = _BLOCK * _SIDE
     places = np.arange(len(axis) + -len(axis) % side).clip(max=len(axis) - 1)
     return axis[places].reshape(-1, side, axis.shape[1])
 
 
-def _owners(voters: Voters, lattice: Lattice, k: int) -> Ints:
+def _owners(voters: Voters, across: Floats, up: Floats, k: int) -> Ints:
     """By tile, the class that gets every vote in its whole block, or -1."""
-    across, up = (_strips(axis, _SIDE * _BLOCK) for axis in (lattice.across, lattice.up))
     owners = np.full((len(up), len(across)), -1)
     if voters.width > 1:
         centres = Lattice(across.mean(axis=1), up.mean(axis=1)).points()
@@ -89,8 +88,10 @@ def _owners(voters: Voters, lattice: Lattice, k: int) -> Ints:
     return owners.repeat(_BLOCK, axis=0).repeat(_BLOCK, axis=1)
 
 
-def _tiles(voters: Voters, across: Floats, up: Floats, owners: Ints, k: int) -> Floats:
-    """(outputs, strips up, _SIDE, strips across, _SIDE)."""
+def _tiles(voters: Voters, across: Floats, up: Floats, k: int) -> Floats:
+    """(outputs, tiles up, _SIDE, tiles across, _SIDE)."""
+    owners = _owners(voters, across, up, k)
+    across, up = (strips.reshape(-1, _SIDE, strips.shape[2]) for strips in (across, up))
     centres = Lattice(across.mean(axis=1), up.mean(axis=1))
     rows, columns = np.divmod(np.arange(len(up) * len(across)), len(across))
     radius = _radius(across, up, voters.search.power)
