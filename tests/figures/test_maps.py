@@ -75,3 +75,27 @@ def test_every_kind_of_map_is_a_valid_plotly_figure(axes, overlay):
             len(t.x) for t in bl.figure(maps, overlay=overlay).data if t.customdata is not None
         ]
         assert sum(drawn) in (len(X), 2 * len(X))
+
+
+def names_on(figure):
+    texts = figure.select_traces({"mode": "text"})
+    return [label for trace in texts for label in zip(trace.text, trace.x, trace.y, strict=True)]
+
+
+def test_only_a_region_without_rows_of_its_own_carries_its_name():
+    random = np.random.default_rng(0)
+    X = np.vstack([random.normal(0, (0.4, 1), (200, 2)), random.normal((4, 0), 1, (200, 2))])
+    model = bl.QDA().fit(X, np.repeat(["narrow", "wide"], 200))
+    assert names_on(bl.figure(bl.decision_map(model, X))) == []
+    # Far enough beyond the narrow class, the wide one wins again.
+    ((name, x, y),) = names_on(bl.figure(bl.decision_map(model, X, view=[(-9, 7), (-3, 3)])))
+    assert (name, model.predict([[x, y]])[0]) == ("wide", "wide")
+    assert x < X[:, 0].min()
+
+
+def test_among_many_classes_every_region_carries_its_name():
+    X = np.array([[across, up] for across in range(3) for up in range(3)], dtype=float)
+    model = bl.KNN(1).fit(X, list("abcdefghi"))
+    names = names_on(bl.figure(bl.decision_map(model, X)))
+    assert sorted(name for name, _, _ in names) == list("abcdefghi")
+    assert all(model.predict([place])[0] == name for name, *place in names)

@@ -15,7 +15,7 @@ from boundarylab.maps.outlines import boundaries, class_shapes, joined, region_c
 
 _MOST_ARROWS = 6
 _LABEL_HEIGHT = 0.05  # as a share of the sheet
-_CLASSES_TOLD_BY_COLOUR = 6  # with more, each region also carries its name
+_CLASSES_TOLD_BY_SHAPE = 6
 
 
 def region_panels(sheet: Sheet, grid: Grid, count: int) -> list[Panel]:
@@ -53,8 +53,7 @@ def draw_regions(
     elif isinstance(grid, DecisionMap):
         panel.shade(shading.posterior_shading(grid))
         panel.add(*_shapes(grid), line(boundaries(grid)), *points.misclassified(grid, places))
-        if len(grid.classes) > _CLASSES_TOLD_BY_COLOUR:
-            panel.add(_region_names(grid))
+        panel.add(*_region_names(grid, places))
     else:
         panel.shade(shading.value_shading(grid, *points.value_range(grid)))
     low, high = panel.y_axis["domain"]
@@ -65,12 +64,15 @@ def draw_regions(
         panel.add(*points.neighbour_traces(grid, centre, explanation), points.probe_marker(centre))
 
 
-def _region_names(grid: DecisionMap) -> Trace:
-    """The largest region first, since a name that would lie on an earlier one is left out."""
-    centres = region_centres(grid)
-    areas = np.bincount(grid.winners.ravel()[::7], minlength=len(grid.classes))
-    codes = sorted(centres, key=lambda code: -areas[code])
-    return labels(np.array([centres[code] for code in codes]), grid.classes[codes])
+def _region_names(grid: DecisionMap, places: Floats) -> Iterator[Trace]:
+    """No region is told by colour alone: a few classes by their rows' shapes, or else by name.
+
+    The largest comes first, since a name that would lie on an earlier one is left out.
+    """
+    told = len(grid.classes) <= _CLASSES_TOLD_BY_SHAPE and grid.rows.truth is not None
+    centres, codes = region_centres(grid, places, grid.rows.truth if told else np.array(-1))
+    if len(codes):
+        yield labels(centres, grid.classes[codes])
 
 
 def _shapes(grid: DecisionMap) -> Iterator[Trace]:

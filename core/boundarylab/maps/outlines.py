@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
-from scipy.ndimage import distance_transform_cdt, find_objects
+from scipy.ndimage import distance_transform_cdt, find_objects, label
 
 from boundarylab.arrays import Floats, Ints
 from boundarylab.maps.grids import DecisionMap, Grid
@@ -17,6 +17,7 @@ _TURN = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
 _HOLDS_95 = np.sqrt(-2 * np.log(0.05))  # the radius that holds 95% of a normal in a plane
 _MANY_ISLANDS, _SPECK = 400, 16  # a speck's outline has no more vertices than this
+_CELLS_FOR_NAMES, _ROOMY = 80, 0.004  # along an axis; and a share of its area
 _LIFT = np.full((1, 2), np.nan)
 
 
@@ -110,18 +111,31 @@ def thresholds(grid: DecisionMap) -> Floats:
     return x[left] + part * (x[1] - x[0])
 
 
-def region_centres(grid: DecisionMap) -> dict[int, tuple[float, float]]:
-    """A place deep inside each region that has room for a label."""
+def region_centres(grid: DecisionMap, rows: Floats, codes: Ints) -> tuple[Floats, Ints]:
+    """A place deep inside each roomy region, and its class, the largest first.
+
+    A region that holds one of these `rows` (places) of its own class (`codes`) is left out.
+    """
     winners = grid.spread_out(grid.winners)
-    inner = np.zeros(winners.shape, dtype=bool)
-    middle = winners[1:-1, 1:-1]
-    inner[1:-1, 1:-1] = (middle == winners[2:, 1:-1]) & (middle == winners[1:-1, 2:])
-    depth = distance_transform_cdt(inner)
-    centres = {}
-    for code in np.unique(winners[depth > 3]):
-        row, column = np.unravel_index((depth * (winners == code)).argmax(), depth.shape)
-        centres[int(code)] = float(grid.drawn(0)[0][column]), float(grid.drawn(1)[0][row])
-    return centres
+    thinned = [slice(None, None, max(size // _CELLS_FOR_NAMES, 1)) for size in winners.shape]
+    winners = winners[*thinned]
+    x, y = grid.drawn(0)[0][thinned[1]], grid.drawn(1)[0][thinned[0]]
+    cells = np.rint((rows - [x[0], y[0]]) / [x[1] - x[0], y[1] - y[0]])
+    seen = ((cells >= 0) & (cells < [len(x), len(y)])).all(axis=1)
+    found = []
+    for code in range(len(grid.classes)):
+        regions = label(winners == code)[0]
+        areas = np.bincount(regions.ravel())
+        across, up = cells[seen & (codes == code)].astype(int).T
+        areas[0] = areas[regions[up, across]] = 0
+        for region in np.flatnonzero(areas > _ROOMY * winners.size):
+            depth = distance_transform_cdt(np.pad(regions == region, 1))[1:-1, 1:-1]
+            deepest = np.argwhere(depth == depth.max())
+            row, column = deepest[len(deepest) // 2]
+            if depth.max() > 1:
+                found.append((-areas[region], x[column], y[row], code))
+    table = np.reshape(sorted(found), (-1, 4))
+    return table[:, 1:3], table[:, 3].astype(int)
 
 
 def class_shapes(grid: DecisionMap) -> list[tuple[Floats, Floats]]:

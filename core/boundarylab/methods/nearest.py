@@ -75,7 +75,8 @@ class Nearest(Method):
         self._fit_scales(design)
         points = self.place(design)
         self._outputs, self._values = outputs, values
-        counts, self._voter_of_row = np.ones(len(points)), np.arange(len(points))
+        self._voter_of_row: Ints = np.arange(len(points))
+        counts = np.ones(len(points))
         # Equal rows become one voter, so a heap of ties costs no more than one row.
         glance = slice(None, None, len(points) // _GLANCE + 1)
         if len(_distinct(points[glance], outputs[glance])[1]) < 0.99 * len(points[glance]):
