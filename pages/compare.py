@@ -49,7 +49,7 @@ def compare() -> None:
         )
         if question.open:
             with question, show.refusals():
-                lda_or_qda.show(problem)
+                lda_or_qda.tab(problem)
 
 
 compare()

@@ -15,9 +15,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
             rows, columns = data.table.frame.shape
             show.text(f"{counted(rows, 'row')} and {counted(columns, 'column')}.", small=True)
     reading.paste_button()
-    if st.button(
-        "Show the map", type="primary", icon=":material/arrow_forward:", icon_position="right"
-    ):
+    if st.button("Show the map", type="primary", **navigation.ONWARD):
         st.switch_page(navigation.page("explore"))
 
 if data is None:

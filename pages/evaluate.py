@@ -23,5 +23,5 @@ contents = {
     "learning": ("Learning curve", partial(tuning.learning_tab, problem, slot)),
 }
 if not problem.regression:
-    contents["lda-or-qda"] = "LDA or QDA?", partial(lda_or_qda.show, problem)
+    contents["lda-or-qda"] = "LDA or QDA?", partial(lda_or_qda.tab, problem)
 parts.tabs("evaluate.tab", contents)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from boundarylab.maps.planes import Projection
-from ui import dataset, frame, memory, models, results, show, views
+from ui import dataset, frame, memory, model_controls, results, show, views
 from ui.board import Board
 
 
@@ -11,8 +11,8 @@ from ui.board import Board
 def explore() -> None:
     problem = dataset.problem()
     with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
-        slot = models.choose_method(problem, width=175)
-        models.toolbar(slot, problem)
+        slot = model_controls.choose_method(problem, width=175)
+        model_controls.toolbar(slot, problem)
 
     with st.container(horizontal=True, gap="medium", key="stage"):
         picture, side, details = (

@@ -56,7 +56,8 @@ with st.container(horizontal=True, vertical_alignment="center", key="lesson"):
         names = {name: PART_NAMES.get(name, name.capitalize()) for name in sections}
         part = controls.segments("Part", "lesson.part", names, label_visibility="collapsed")
     st.space("stretch")
-    for following in steps[steps.index((key, part)) + 1 :][:1]:
+    if (key, part) != steps[-1]:
+        following = steps[steps.index((key, part)) + 1]
         label = "Next part" if following[0] == key else "Next lesson"
         look: Any = {"icon": ":material/chevron_right:", "icon_position": "right"}
         st.button(label, on_click=go_to, args=following, type="tertiary", **look)

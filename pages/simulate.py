@@ -3,7 +3,7 @@
 import streamlit as st
 
 from boundarylab.simulation.presets import Clouds
-from ui import comparison, controls
+from ui import comparison, controls, handover
 from ui.simulation import boundaries, curves, draw, lineup, parts, tallies, truth
 from ui.simulation.lineup import Lineup
 
@@ -37,7 +37,7 @@ with st.sidebar, st.container(gap="xsmall", key="truth"):
     else:
         truth.edit(case)
         shown = boundaries.problem_shown(case) if view == "sample" else problem
-        parts.open_rows(
+        handover.open_rows(
             "compare", "simulated.csv", (shown.X, shown.y), {}, "Use this sample as the data"
         )
 

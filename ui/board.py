@@ -151,7 +151,7 @@ class Board:
             return
         point = self.plane.point(place)
         if not isinstance(self.plane, Slice):
-            point = {k: float(f"{v:.6g}") if isinstance(v, float) else v for k, v in point.items()}
+            point = {name: settings.short(value) for name, value in point.items()}
         views.move_probe(point)
 
     def _sweep(self, grids: Mapping[str, Any], draw: Any) -> Sweep | None:

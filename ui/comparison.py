@@ -8,7 +8,7 @@ import streamlit as st
 
 from boundarylab.data import Problem
 from boundarylab.methods.registry import methods_for
-from ui import inspection, memory, models, settings, show
+from ui import inspection, memory, model_controls, models, results, settings, show
 from ui.board import Board
 
 FEWEST, MOST = 2, 6
@@ -32,7 +32,7 @@ def choose_models(problem: Problem) -> list[str]:
     for slot in slots:
         name = " ".join([models.kind_of(slot).title, *slot.split("-")[1:]])
         with st.popover(name, key=f"settings:{slot}"), st.container(width=740, gap="xsmall"):
-            models.panel(slot, problem)
+            model_controls.panel(slot, problem)
             st.button(
                 "Remove",
                 f"remove:{slot}",
@@ -63,7 +63,7 @@ def choose_models(problem: Problem) -> list[str]:
 
 def at_probe(board: Board) -> None:
     highest = np.max([each.result for each in board.probe.explanations.values()], axis=0)
-    rows, leading = {}, np.sort(np.argsort(-highest, kind="stable")[:_MOST_CLASSES])
+    rows, leading = {}, results.likeliest(highest, _MOST_CLASSES)
     for title, model in board.models.items():
         explanation = board.probe.explanations[title]
         if board.view.problem.regression:
@@ -91,7 +91,7 @@ def disputed_rows(board: Board) -> None:
         verdicts = {f"{title} says": s.classes[s.winners[shown]] for title, s in scores.items()}
         said = pd.DataFrame(verdicts, index=X.index[shown])
         table = pd.concat([y.iloc[shown], said, X.iloc[shown]], axis=1)
-        return len(rows), table.loc[:, ~table.columns.duplicated()]
+        return len(rows), table
 
     total, table = memory.remember("disputed", scores, listing)
     rows = f"{len(y):,} {'sampled ' * (judged is not None)}training rows"

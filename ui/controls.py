@@ -185,7 +185,7 @@ def share_sliders(
         if linked:
             others = (others if others.any() else others + 1) / (others.sum() or len(others))
             others *= 1 - share
-        settings.put(name, [float(f"{value:.6g}") for value in np.insert(others, at, share)])
+        settings.put(name, [*map(settings.short, np.insert(others, at, share))])
 
     for at, label in enumerate(labels):
         own = replace(declared, label=label)

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from boundarylab.command import FILE_VARIABLE
@@ -83,6 +84,17 @@ def problem() -> Problem:
     if isinstance(found, str):
         raise InputError(found)
     return found
+
+
+def loaded() -> Dataset:
+    """`current`, for a page that has its problem and so has data."""
+    data = current()
+    assert data is not None
+    return data
+
+
+def class_sizes(problem: Problem) -> pd.Series:
+    return memory.remember("class sizes", problem, lambda: problem.y.value_counts(sort=False))
 
 
 def _depends_on_data(name: str) -> bool:

@@ -37,6 +37,7 @@ def preview(data: Dataset) -> None:
 
 def rows(frame: pd.DataFrame, most_height: int = 360) -> None:
     """Rows under the file's own numbers, with all their digits short of rounding noise."""
+    frame = frame.loc[:, ~frame.columns.duplicated()]  # a feature may be called "predicted"
     exact = st.column_config.NumberColumn(format="%.14g")
     config = dict.fromkeys(frame.select_dtypes("float").columns, exact)
     # Streamlit sizes a column by a few of its cells, which would cut off a rare long one.

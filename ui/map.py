@@ -31,12 +31,12 @@ class Sweep:
 class Gestures:
     """Drags that the page handles itself, in place of panning.
 
-    `on_drag(path, handle, drag, finished)` is called while the pointer moves and when it lifts.
+    `on_drag(path, handle, drag)` is called while the pointer moves and when it lifts.
     `path` is the whole drag so far, as [x, y] places; `handle` is the position in `handles` of
     the place that was grabbed, or None; `drag` is the same text for all calls of one drag.
     """
 
-    on_drag: Callable[[list[list[float]], int | None, str, bool], None]
+    on_drag: Callable[[list[list[float]], int | None, str], None]
     handles: Sequence[Sequence[float]] = ()
     anywhere: bool = False  # whether a drag may also start away from every handle
 
@@ -87,7 +87,7 @@ def show_map(
     def dragged(report: Any) -> None:
         st.session_state["dragging"] = not report["finished"]
         if gestures:
-            gestures.on_drag(report["path"], report["handle"], report["drag"], report["finished"])
+            gestures.on_drag(report["path"], report["handle"], report["drag"])
 
     assets.component("map")(
         key=key,

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from boundarylab.arrays import Floats, Ints
 from boundarylab.data import Problem
 from boundarylab.digits import plain
 from boundarylab.evaluation.scores import ClassScores
@@ -27,10 +28,15 @@ def prediction(model: Any, explanation: Explanation, target: object) -> None:
         _verdict(f"Predicted {target}", plain(result[0]))
         return
     _verdict("Predicted class", model.classes_[explanation.winner])
-    leading = np.sort(np.argsort(-result, kind="stable")[:_MOST_POSTERIORS])
+    leading = likeliest(result, _MOST_POSTERIORS)
     with st.container(key="posteriors"):
         chart = Bars("", pd.Series(result[leading], model.classes_[leading]), leading)
         show.bars(chart, scale=1, spell="{:.3f}".format)
+
+
+def likeliest(posterior: Floats, most: int) -> Ints:
+    """The positions of the `most` likeliest classes, in class order."""
+    return np.sort(np.argsort(-posterior, kind="stable")[:most])
 
 
 def why(model: Any, explanation: Explanation) -> None:
@@ -52,8 +58,7 @@ def training_heading() -> None:
         st.page_link(
             navigation.page("evaluate"),
             label="Cross-validate on Evaluate",
-            icon=":material/arrow_forward:",
-            icon_position="right",
+            **navigation.ONWARD,
         )
 
 

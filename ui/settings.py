@@ -6,7 +6,7 @@ Names and values are therefore a stored format: see docs/links.md before changin
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -85,6 +85,11 @@ def spell(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def short(value: Any) -> Any:
+    """A computed float with few enough digits for a box or a link; anything else as it is."""
+    return float(f"{value:.6g}") if isinstance(value, float) else value
 
 
 def drop(unwanted: Callable[[str], bool]) -> None:

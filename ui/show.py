@@ -30,7 +30,7 @@ def verbatim(text: object) -> str:
     return f"{fence} {line} {fence}"
 
 
-def text(words: str, small: bool = False) -> None:
+def text(words: str, *, small: bool = False) -> None:
     st.html(f"<p class='{'bl-small' if small else 'bl-text'}'>{escape(words)}</p>")
 
 
@@ -67,6 +67,11 @@ def refusals(prefix: str = "") -> Iterator[None]:
 
 def table(frame: pd.DataFrame, digits: int = 4) -> None:
     st.html(table_html(frame, digits))
+
+
+def two_places(frame: pd.DataFrame) -> None:
+    """A table of correlations or the like, whose decimal points line up."""
+    table(frame.map(lambda value: f"{value:z.2f}".replace("-", "−")))
 
 
 def chart(picture: Picture, key: str, height: int = 320, on_click: Any = None) -> None:

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem
@@ -13,7 +12,7 @@ from boundarylab.evaluation.thresholds import threshold_costs, threshold_for_rec
 from boundarylab.export.analysis import Rule
 from boundarylab.methods.parameters import Number
 from boundarylab.wording import counted
-from ui import controls, memory, settings, show
+from ui import controls, dataset, settings, show
 
 _THRESHOLD_STOPS = (0.001, 0.002, 0.005, *(step / 100 for step in range(1, 100)), 0.995, 0.999)
 _COST_STOPS = (0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100)
@@ -24,10 +23,9 @@ def rule(problem: Problem) -> Rule:
     """The positive class is the rarest unless one is chosen."""
     if problem.regression:
         return Rule()
-    labels = list(_sizes(problem).index)
-    positive = labels.index(
-        settings.option("value.positive", labels, _sizes(problem)[::-1].idxmin())
-    )
+    sizes = dataset.class_sizes(problem)
+    labels = list(sizes.index)
+    positive = labels.index(settings.option("value.positive", labels, sizes[::-1].idxmin()))
     if len(labels) == 2:
         threshold = settings.read("value.threshold", 0.5, _threshold)
         return Rule(positive, None if threshold == 0.5 else threshold_costs(threshold, positive))
@@ -37,7 +35,7 @@ def rule(problem: Problem) -> Rule:
 
 def choose(problem: Problem, scores: ClassScores) -> None:
     """The controls, for a horizontal row. `scores` are the rows that a target is met on."""
-    now, labels = rule(problem), list(_sizes(problem).index)
+    now, labels = rule(problem), list(dataset.class_sizes(problem).index)
     label = labels[now.positive]
     help = "The class to catch. The curves are about it."
     look: dict[str, Any] = {"help": help, "width": 150 if max(map(len, labels)) < 14 else 260}
@@ -62,10 +60,6 @@ def choose(problem: Problem, scores: ClassScores) -> None:
             show.text(_outcome(now, scores), small=True)
     if now.costs:
         st.button("Reset", type="tertiary", on_click=_repoint, args=(label, True))
-
-
-def _sizes(problem: Problem) -> pd.Series:
-    return memory.remember("class sizes", problem, lambda: problem.y.value_counts(sort=False))
 
 
 def _threshold(texts: list[str]) -> float:
@@ -105,7 +99,7 @@ def _goals(label: str, positive: int, scores: ClassScores) -> None:
         return threshold_for_recall(scores, positive, st.session_state["goal recall"] / 100)
 
     def cost() -> float:
-        return float(f"{1 / (1 + st.session_state['goal cost']):.6g}")
+        return settings.short(1 / (1 + st.session_state["goal cost"]))
 
     name = show.verbatim(label)
     goals = {

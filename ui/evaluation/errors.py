@@ -32,8 +32,7 @@ def tab(problem: Problem, slot: str) -> None:
         if not problem.regression:
             deciding.choose(problem, scores)
         st.space("stretch")
-        onward: dict[str, Any] = {"icon": ":material/arrow_forward:", "icon_position": "right"}
-        if st.button("Score new rows", type="tertiary", **onward):
+        if st.button("Score new rows", type="tertiary", **navigation.ONWARD):
             st.switch_page(navigation.page("predict"))
     rule = deciding.rule(problem)
     decided = scores if problem.regression else scores.at_costs(rule.costs)
@@ -55,7 +54,9 @@ def tab(problem: Problem, slot: str) -> None:
         _largest_errors(problem, scores, positions, which)
     if rule.costs:
         hope = " New rows may fare a little worse, since it was set by looking at these."
-        show.text(f"{rule.words(scores.classes)} Predict and the exports do the same.{hope}", True)
+        show.text(
+            f"{rule.words(scores.classes)} Predict and the exports do the same.{hope}", small=True
+        )
 
 
 def _scores(problem: Problem, slot: str, which: str) -> tuple[Any, Any]:
@@ -84,7 +85,9 @@ def _map(problem: Problem, slot: str, costs: list[float] | None) -> None:
             board.grids(costs=weights)
         board.show("evaluate map", costs=weights, probe=False, height=_MAP_HEIGHT)
         rows = "all rows" if known is problem else f"the {len(known.y):,} training rows"
-        show.text(f"The map shows the fit to {rows}, so its errors are training errors.", True)
+        show.text(
+            f"The map shows the fit to {rows}, so its errors are training errors.", small=True
+        )
 
 
 def _matrix(scores: ClassScores) -> None:
@@ -152,4 +155,4 @@ def _rows(problem: Problem, positions: Any, said: dict[str, Any], height: int = 
     if len(positions):
         X = problem.gappy.take(positions)
         table = pd.concat([problem.y.take(positions), pd.DataFrame(said, X.index), X], axis=1)
-        inspection.rows(table.loc[:, ~table.columns.duplicated()], height)
+        inspection.rows(table, height)

@@ -6,22 +6,23 @@ import streamlit as st
 from boundarylab.data import Problem
 from boundarylab.digits import plain
 from boundarylab.errors import InputError
-from boundarylab.evaluation.comparison import LEVEL, p_text
+from boundarylab.evaluation.comparison import LEVEL, p_phrase
 from boundarylab.evaluation.covariances import Diagnosis, lda_or_qda
+from boundarylab.evaluation.tuning import TRIED
 from boundarylab.figures.errors import curves_picture, quantile_picture
 from boundarylab.wording import counted
-from ui import show as display
+from ui import show
 from ui.evaluation import parts, splitting, training
 
 _MOST_ROWS = 100_000
 _HEIGHT = 270
 
 
-def show(problem: Problem) -> None:
+def tab(problem: Problem) -> None:
     """It uses the held-out rows that are set on Evaluate."""
     parts.style()
     problem = training.whole(problem)
-    with display.refusals():
+    with show.refusals():
         if problem.regression:
             raise InputError("LDA and QDA predict classes, and this target is a measurement.")
         rows = splitting.portion(problem, splitting.folds(problem), _MOST_ROWS, "lda or qda")
@@ -35,7 +36,7 @@ def show(problem: Problem) -> None:
                 rows.folds,
                 fill=problem.filled > 0,
                 progress=progress,
-                most_fits=splitting.MOST_FITS // 7,
+                most_fits=splitting.MOST_FITS // len(TRIED["pooling"]),
             ),
         )
         _evidence(found, f"By {rows.folds.description}, with default settings.{rows.remark}")
@@ -45,16 +46,16 @@ def _evidence(found: Diagnosis, how: str) -> None:
     parts.verdict(found.verdict)
     with st.container(horizontal=True, gap="medium"):
         with st.container(key="half-pooling", gap="xsmall"):
-            display.subheading("Does a covariance for each class predict better?")
-            display.chart(curves_picture({"": found.path}), "pooling path", _HEIGHT)
-            display.text(how, small=True)
-            display.subheading("Do the covariances differ? Box's M")
-            display.text(_box_words(found))
+            show.subheading("Does a covariance for each class predict better?")
+            show.chart(curves_picture({"": found.path}), "pooling path", _HEIGHT)
+            show.text(how, small=True)
+            show.subheading("Do the covariances differ? Box's M")
+            show.text(_box_words(found))
         with st.container(key="half-quantiles", gap="xsmall"):
-            display.subheading("Are the classes normal, as both assume?")
-            display.chart(quantile_picture(found), "quantiles", _HEIGHT)
-            display.text("If so, rows follow the line. Outliers rise above it.", small=True)
-            display.subheading("Are there enough rows for QDA?")
+            show.subheading("Are the classes normal, as both assume?")
+            show.chart(quantile_picture(found), "quantiles", _HEIGHT)
+            show.text("If so, rows follow the line. Outliers rise above it.", small=True)
+            show.subheading("Are there enough rows for QDA?")
             _sizes(found)
 
 
@@ -66,9 +67,9 @@ def _box_words(found: Diagnosis) -> str:
         if box.p < LEVEL
         else "There is no sign that they differ."
     )
-    p = p_text(box.p) if box.p < 0.001 else f"= {p_text(box.p)}"
     return (
-        f"M = {plain(box.m)}, χ² = {plain(box.chi_square)} on {box.freedom:,} df, p {p}. {reading}"
+        f"M = {plain(box.m)}, χ² = {plain(box.chi_square)} on {box.freedom:,} df, "
+        f"{p_phrase(box.p)}. {reading}"
     )
 
 
@@ -80,6 +81,6 @@ def _sizes(found: Diagnosis) -> None:
         f"QDA: the smallest class, {fewest}": [each, sizes[fewest], sizes[fewest] / each],
     }
     columns = ["variances and covariances", "rows", "rows for each"]
-    display.table(pd.DataFrame.from_dict(rows, orient="index", columns=columns), digits=3)
+    show.table(pd.DataFrame.from_dict(rows, orient="index", columns=columns), digits=3)
     total = counted(each * len(sizes), "such number")
-    display.text(f"QDA estimates {total} in all, and LDA {each:,}.", small=True)
+    show.text(f"QDA estimates {total} in all, and LDA {each:,}.", small=True)

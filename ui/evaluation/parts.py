@@ -3,21 +3,20 @@
 import time
 from collections.abc import Callable, Mapping
 from html import escape
-from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from boundarylab.data import Problem
 from boundarylab.evaluation.progress import Progress
-from ui import controls, memory, models, settings, show
+from ui import assets, controls, memory, model_controls, settings, show
 
 Result = TypeVar("Result")
 _BETWEEN_REPORTS = 0.1  # seconds
 
 
 def style() -> None:
-    st.html(Path(__file__).with_name("evaluation.css"))
+    st.html(assets.STATIC / "evaluation.css")
 
 
 def tabs(name: str, contents: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
@@ -58,7 +57,7 @@ def verdict(words: str) -> None:
 
 def choose_model(problem: Problem) -> str:
     """The shared method, with its settings folded away. For a horizontal row."""
-    slot = models.choose_method(problem, width=175)
+    slot = model_controls.choose_method(problem, width=175)
     with st.popover("Settings", icon=":material/tune:"), st.container(width=560, gap="xsmall"):
-        models.panel(slot, problem)
+        model_controls.panel(slot, problem)
     return slot

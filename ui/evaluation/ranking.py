@@ -24,7 +24,7 @@ from boundarylab.maps.grids import decision_map
 from boundarylab.methods.fisher import Fisher
 from boundarylab.methods.registry import methods_for
 from boundarylab.wording import counted
-from ui import controls, memory, models, navigation, settings, show
+from ui import controls, dataset, memory, models, navigation, settings, show
 from ui.board import Board
 from ui.evaluation import parts, splitting
 from ui.views import View
@@ -37,7 +37,7 @@ _MAPS = 3 * GALLERY_COLUMNS
 
 def candidates(problem: Problem) -> Problem:
     """A control for the columns to judge, and the problem that has them all."""
-    table, target = splitting.table(), str(problem.y.name)
+    table, target = dataset.loaded().table, str(problem.y.name)
 
     def is_usual(name: str) -> bool:
         column, kind = table.frame[name], table.kinds[name]
@@ -177,7 +177,7 @@ def fisher_tab(wide: Problem) -> None:
             show.subheading("Loadings: each feature's correlation with each axis")
             loadings = fisher.loadings_.iloc[:, :2]
             order = (loadings**2).sum(axis=1).sort_values(ascending=False).index
-            show.table(loadings.loc[order].map(lambda r: f"{r:z.2f}".replace("-", "−")))
+            show.two_places(loadings.loc[order])
 
 
 def choose_method(problem: Problem) -> str:
@@ -193,7 +193,7 @@ def _is_batched(model: Any, wide: Problem) -> bool:
 
 
 def _portion(wide: Problem, count: int, most: int) -> splitting.Portion:
-    table = splitting.table()
+    table = dataset.loaded().table
     folds = memory.remember(f"{count} folds", wide, lambda: KFold(count).folds(wide, table))
     return splitting.portion(wide, folds, most, f"of {count} folds")
 

@@ -15,8 +15,8 @@ from boundarylab.export.script import predictions_name
 from boundarylab.maps.planes import typical
 from boundarylab.methods.account import Bars
 from boundarylab.wording import counted, listed
-from ui import inspection, memory, show, uploads
-from ui.evaluation import deciding, parts, splitting
+from ui import dataset, inspection, memory, settings, show, uploads
+from ui.evaluation import deciding, parts
 
 _SECOND_FILE = "second file"  # its key in the session
 _MOST_SHOWN = 1000
@@ -63,12 +63,14 @@ def _second_rows(problem: Problem) -> NewRows:
 
 
 def _read(content: bytes, problem: Problem) -> NewRows:
-    inputs = content, splitting.table(), list(problem.X.columns)
+    inputs = content, dataset.loaded().table, list(problem.X.columns)
     return memory.remember("second rows", inputs, lambda: read_rows(*inputs))
 
 
 def typed_tab(problem: Problem, model: Any) -> None:
-    show.text("Edit the typical row, add rows below it, or paste them from a spreadsheet.", True)
+    show.text(
+        "Edit the typical row, add rows below it, or paste them from a spreadsheet.", small=True
+    )
     X = _editor(problem, model)
     X = X.dropna(how="all").reset_index(drop=True).rename(lambda number: number + 1)
     if len(X):
@@ -86,7 +88,7 @@ def _editor(problem: Problem, model: Any) -> pd.DataFrame:
     key = f"typed rows {[(name, str(kind)) for name, kind in types.items()]}"
     if key not in state:
         usual = typical(problem.X, model.encoding_.features).items()
-        row = {name: float(f"{v:.6g}") if isinstance(v, float) else v for name, v in usual}
+        row = {name: settings.short(value) for name, value in usual}
         first = pd.DataFrame([row]).astype(types)
         state["typed start"] = state.setdefault("typed", {}).get(key, first)
     # The editor reserves some column names, so it gets numbers, with the names as labels.
@@ -151,4 +153,6 @@ def _results(predictions: Predictions, model: Any, name: str) -> None:
         columns.append(shown.iloc[:, -1:])
     inspection.rows(pd.concat(columns, axis=1), 420)
     cut = f"{len(at):,} rows are shown; the download has them all. " * (len(said) > len(at))
-    show.text(f"{cut}A saved workspace does not hold these rows: download them to keep them.", True)
+    show.text(
+        f"{cut}A saved workspace does not hold these rows: download them to keep them.", small=True
+    )

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from boundarylab.data import Problem, Table
+from boundarylab.data import Problem
 from boundarylab.evaluation.folds import (
     ByColumn,
     Folds,
@@ -52,12 +52,6 @@ class Portion:
     y: pd.Series
     folds: Folds
     remark: str
-
-
-def table() -> Table:
-    data = dataset.current()
-    assert data is not None  # there is a problem, so there is data
-    return data.table
 
 
 def scheme(problem: Problem) -> Scheme:
@@ -122,7 +116,9 @@ def choose(problem: Problem) -> None:
 
 
 def _folds(name: str, chosen: Scheme, problem: Problem) -> Folds:
-    return memory.remember(name, (problem, repr(chosen)), lambda: chosen.folds(problem, table()))
+    return memory.remember(
+        name, (problem, repr(chosen)), lambda: chosen.folds(problem, dataset.loaded().table)
+    )
 
 
 def _hold_out(problem: Problem) -> HoldOut:
@@ -143,12 +139,12 @@ def _value(declared: Number, problem: Problem) -> int:
 
 
 def _columns(problem: Problem) -> list[str]:
-    return [name for name in table().frame if name != problem.y.name]
+    return [name for name in dataset.loaded().table.frame if name != problem.y.name]
 
 
 def _column(problem: Problem) -> str:
     def promise(name: str) -> tuple[bool, ...]:
-        kind = table().kinds[name]
+        kind = dataset.loaded().table.kinds[name]
         in_time = kind == "date" or bool(re.search("(?i)year|split|fold", name))
         return kind != "constant", in_time, name not in problem.X, kind == "category"
 
@@ -166,7 +162,7 @@ def _cuts(column: str, problem: Problem) -> tuple[list[str], bool, Any]:
     """The values to choose from (none where a number is typed), their order, and the usual one."""
 
     def found() -> tuple[list[str], bool, Any]:
-        values = split_values(column, problem, table()).dropna()
+        values = split_values(column, problem, dataset.loaded().table).dropna()
         counts = values.value_counts().sort_index()
         if len(counts) < 2:  # no split is possible, as `Folds` will say
             only = counts.index.tolist() or [0 if values.dtype.kind in "iuf" else "?"]

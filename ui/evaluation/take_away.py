@@ -24,8 +24,7 @@ def button(problem: Problem, slot: str) -> None:
 
 
 def _downloads(problem: Problem, chosen: str) -> None:
-    data = dataset.current()
-    assert data is not None
+    data = dataset.loaded()
     with st.container(gap="xsmall"):
         lineup.validation(chosen, problem)  # without it there is nothing to report
         compared, refusals = lineup.comparison(problem)

@@ -43,7 +43,9 @@ def choose(problem: Problem) -> Problem:
     st.page_link(navigation.page("evaluate"), label="Choose on Evaluate", icon=":material/tune:")
     training = part(problem)
     with counts:
-        show.text(f"{len(training.y):,} to fit on, {len(training.held_out.y):,} held out.", True)
+        show.text(
+            f"{len(training.y):,} to fit on, {len(training.held_out.y):,} held out.", small=True
+        )
     return training
 
 

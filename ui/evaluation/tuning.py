@@ -18,7 +18,7 @@ from boundarylab.figures.errors import curves_picture
 from boundarylab.methods.parameters import Choice, Number
 from boundarylab.methods.registry import methods_for
 from boundarylab.wording import listed
-from ui import memory, models, settings, show
+from ui import dataset, memory, models, settings, show
 from ui.evaluation import parts, splitting
 
 _HEIGHT = 420
@@ -86,7 +86,7 @@ def tab(problem: Problem, slot: str) -> None:
 def learning_tab(problem: Problem, slot: str) -> None:
     model, folds = models.estimator(slot, problem), splitting.folds(problem)
     if folds.leaves_one_out:  # it would need every size fitted once for every row
-        table = splitting.table()
+        table = dataset.loaded().table
         folds = memory.remember("learning folds", problem, lambda: KFold().folds(problem, table))
     rows = _portion(problem, folds, "learning")
     curve = parts.watched(

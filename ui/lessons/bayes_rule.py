@@ -8,9 +8,8 @@ from boundarylab.maps.outlines import thresholds
 from boundarylab.simulation.lessons.normals import two_bells
 from boundarylab.simulation.presets import square_plane
 from boundarylab.wording import listed
-from ui import memory, show
+from ui import handover, memory, show
 from ui.lessons import frame
-from ui.simulation import parts
 from ui.simulation.parts import number
 
 _LINE = square_plane("x")
@@ -46,7 +45,7 @@ def teach() -> None:
         show.formulas(explanation.worked)
         _question()
         chosen = {"method": "qda", "probe.x": point["x"]}
-        parts.open_rows("explore", "two bells.csv", (grid.rows.X, grid.rows.all_truth), chosen)
+        handover.open_rows("explore", "two bells.csv", (grid.rows.X, grid.rows.all_truth), chosen)
 
 
 def _mapped(prior: float, *shape: float) -> tuple[Any, float]:

@@ -14,10 +14,9 @@ from boundarylab.methods.registry import METHODS
 from boundarylab.simulation.experiments import Examiner
 from boundarylab.simulation.lessons import normals
 from boundarylab.simulation.presets import PLANE
-from ui import memory, show
+from ui import handover, memory, show
 from ui.lessons import frame
 from ui.map import show_map
-from ui.simulation import parts
 
 
 def pooling() -> None:
@@ -74,19 +73,15 @@ def _morph(dial: Number, goal: str) -> Any:
         with st.container(key="shapes", gap="xsmall"):
             for column, grid in zip(st.columns(2), maps.values(), strict=True):
                 with column:
-                    show.table(normals.covariance_table(grid.model).map(_two_places))
+                    show.two_places(normals.covariance_table(grid.model))
             gap = normals.largest_gap(qda, other)
             show.text(f"The largest gap between the two maps' posteriors is {gap:.3f}.")
     return side
 
 
-def _two_places(value: float) -> str:
-    return f"{value:z.2f}".replace("-", "−")
-
-
 def _open(dial: Number, goal: str) -> None:
     chosen = {"models": ["qda", goal], f"qda.{dial.name}": frame.value(dial, 0)}
-    parts.open_rows("compare", "tilted.csv", _sample(), chosen)
+    handover.open_rows("compare", "tilted.csv", _sample(), chosen)
 
 
 def _sample() -> Any:

@@ -12,9 +12,8 @@ from boundarylab.methods.nearest import STANDARDIZE
 from boundarylab.methods.parameters import Number
 from boundarylab.simulation.lessons import distances as lesson
 from boundarylab.simulation.lessons.distances import NEAREST, PENGUIN, Ranking
-from ui import controls, memory, show
+from ui import controls, handover, memory, show
 from ui.lessons import frame
-from ui.simulation import parts
 
 _KS = range(1, NEAREST + 1)
 _K = Number(
@@ -54,7 +53,7 @@ def teach() -> None:
         title = "Share of the Manhattan distance to all penguins"
         show.bars(Bars(title, shares, np.full(len(shares), -1)), scale=1, spell="{:.1%}".format)
         _question()
-        parts.open_sample("compare", "penguins", _setup(point, k, standardize))
+        handover.open_sample("compare", "penguins", _setup(point, k, standardize))
 
 
 def _box(feature: str, label: str) -> float:

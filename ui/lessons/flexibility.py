@@ -18,7 +18,7 @@ from boundarylab.methods.nearest import K
 from boundarylab.simulation.lessons import flexibility as lesson
 from boundarylab.simulation.lessons.flexibility import MOST_K, TOWN
 from boundarylab.simulation.presets import plane_of
-from ui import memory, results, show
+from ui import handover, memory, results, show
 from ui.lessons import frame
 from ui.map import show_map
 from ui.simulation import parts
@@ -134,7 +134,7 @@ def regression() -> None:
         )
         chosen = {"target": "mpg", "features": ["horsepower"], "method": "knn_regression"}
         tuned = {"knn_regression.k": k, "probe.horsepower": point["horsepower"]}
-        parts.open_sample("explore", "auto", chosen | tuned)
+        handover.open_sample("explore", "auto", chosen | tuned)
 
 
 def _town(k: int) -> Any:
@@ -151,4 +151,4 @@ def _best_map() -> Any:
 
 def _open_voters(k: int, more: dict[str, Any]) -> None:
     chosen = {"method": "knn", "knn.k": k, "knn.standardize": False, **more}
-    parts.open_rows("explore", "voters.csv", lesson.voters(), chosen)
+    handover.open_rows("explore", "voters.csv", lesson.voters(), chosen)

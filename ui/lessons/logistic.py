@@ -9,7 +9,7 @@ from boundarylab.figures.lessons import likelihood_picture, odds_picture, sigmoi
 from boundarylab.methods.parameters import Number
 from boundarylab.simulation.lessons import odds as lesson
 from boundarylab.simulation.lessons.odds import COEFFICIENTS, LINE, Chance
-from ui import controls, settings, show
+from ui import controls, handover, settings, show
 from ui.lessons import frame
 from ui.map import show_map
 from ui.simulation import parts
@@ -134,4 +134,4 @@ def _factor(value: float) -> str:
 
 def _open(odds: bool) -> None:
     chosen = {"method": "logistic", "odds": odds}
-    parts.open_rows("explore", "outcomes.csv", lesson.outcomes(), chosen)
+    handover.open_rows("explore", "outcomes.csv", lesson.outcomes(), chosen)

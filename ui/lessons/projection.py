@@ -5,7 +5,7 @@ import streamlit as st
 from boundarylab.digits import latex
 from boundarylab.figures.lessons import criterion_picture, shadow_picture
 from boundarylab.simulation.lessons import normals
-from ui import settings, show
+from ui import handover, settings, show
 from ui.lessons import frame
 from ui.map import show_map
 from ui.simulation import parts
@@ -51,4 +51,4 @@ def teach() -> None:
             f"{best:.0f}° the means are closer, but the classes are far narrower, and J reaches "
             f"{top:.2f}. With classes of equal size, LDA's boundary crosses this line squarely.",
         )
-        parts.open_rows("explore", "parallel.csv", sample, {"method": "lda"})
+        handover.open_rows("explore", "parallel.csv", sample, {"method": "lda"})

@@ -60,11 +60,10 @@ def one_sample(case: Case, models: Lineup) -> None:
                 layers[heading] = layers[heading].under(earlier)
     _show(case, layers, maps, marks, outlier, examiner.bayes_error)
     show.text(case.caption())
-    show.notes([*models.refusals.values(), *lineup.notes(maps)])
+    show.notes(models.notes({title: grid.model for title, grid in maps.items()}))
     figures = {
         "training error": {
-            title: 1 - score(grid.model, problem.X, problem.y).accuracy
-            for title, grid in maps.items()
+            title: score(grid.model, problem.X, problem.y).error for title, grid in maps.items()
         },
         "true error": errors,
         "without the outlier": {title: examiner.error(g.model) for title, g in before.items()},
@@ -138,7 +137,7 @@ def _show(
         marks += stage.outlier_marks(outlier, 0)
         handles.append(outlier)
 
-    def dragged(path: list[list[float]], handle: int | None, drag: str, finished: bool) -> None:
+    def dragged(path: list[list[float]], handle: int | None, drag: str) -> None:
         if all(place == path[0] for place in path):
             return
         if handle == len(names):

@@ -8,7 +8,7 @@ import streamlit as st
 from boundarylab.figures.stage import error_picture
 from boundarylab.methods.registry import methods_for
 from boundarylab.simulation import experiments
-from ui import memory, models, show
+from ui import memory, model_controls, models, show
 from ui.simulation.lineup import Lineup
 from ui.simulation.truth import Case
 
@@ -45,7 +45,7 @@ def choose_swept(case: Case) -> str:
     """The settings of the first method that has a K."""
     slot, kind = next((slot, kind) for slot, kind in methods_for().items() if kind.swept)
     with st.popover(kind.title), st.container(width=740):
-        models.panel(slot, case.problem)
+        model_controls.panel(slot, case.problem)
     return slot
 
 

@@ -14,9 +14,9 @@ from boundarylab.figures.panels import labels
 from boundarylab.maps.rows import MOST_DRAWN
 from boundarylab.simulation.drawing import Drawing
 from boundarylab.wording import counted
-from ui import controls, memory, settings, show
+from ui import controls, handover, memory, settings, show
 from ui.map import Gestures, show_map
-from ui.simulation import lineup, parts, sketchpad
+from ui.simulation import parts, sketchpad
 from ui.simulation.lineup import Lineup
 
 _TOOLS = {"spray": "Spray", "add": "Add", "move": "Move", "erase": "Erase"}
@@ -41,7 +41,7 @@ def sidebar() -> None:
     sketchpad.starts()
     empty = not len(drawing.codes)
     show.subheading(f"Your drawing: {counted(len(drawing.codes), 'point')}")
-    parts.open_rows(
+    handover.open_rows(
         "compare",
         "drawing.csv",
         (rows.X, rows.y),
@@ -66,14 +66,14 @@ def canvas(models: Lineup) -> None:
     tool, code = _tools(drawing)
     fitted = models.maps(drawing.plane, rows) if len(rows.y.cat.categories) > 1 else {}
     maps = {title: drawing.widened(grid) for title, grid in fitted.items()}
-    errors = {title: 1 - score(g.model, rows.X, rows.y).accuracy for title, g in fitted.items()}
+    errors = {title: score(g.model, rows.X, rows.y).error for title, g in fitted.items()}
     layers = models.layers(maps, "training error", errors)
     marks = [*stage.class_points(drawing.points, drawing.codes, drawing.classes)]
     if not len(drawing.codes):
         middle = np.mean([axis.home for axis in drawing.plane.axes], axis=1)
         marks.append(labels(middle, ["Draw two classes here"]))
 
-    def dragged(path: list[list[float]], handle: int | None, drag: str, finished: bool) -> None:
+    def dragged(path: list[list[float]], handle: int | None, drag: str) -> None:
         edits = {
             "spray": partial(Drawing.sprayed, path=path, code=code),
             "add": partial(Drawing.added, places=path[-1], code=code),
@@ -93,7 +93,7 @@ def canvas(models: Lineup) -> None:
     # Below the map, so that nothing moves under the pointer during a stroke.
     full = f"The drawing has its limit of {MOST_DRAWN:,} points. Erase some to add more."
     limit = [full] * (len(drawing.codes) >= MOST_DRAWN)
-    show.notes([*limit, *models.refusals.values(), *lineup.notes(maps)])
+    show.notes([*limit, *models.notes({title: grid.model for title, grid in maps.items()})])
 
 
 def _tools(drawing: Drawing) -> tuple[str, int]:

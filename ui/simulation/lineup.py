@@ -46,6 +46,11 @@ class Lineup:
 
         return self.each(job, (problem, plane), mapped)
 
+    def notes(self, fitted: Mapping[str, Any]) -> list[str]:
+        """Why some models dropped out, and the notes of those that were `fitted`, by title."""
+        notes = (f"{title}: {note}" for title, model in fitted.items() for note in model.notes_)
+        return [*self.refusals.values(), *notes]
+
     def layers(
         self, maps: Mapping[str, DecisionMap], measure: str, errors: Mapping[str, float]
     ) -> dict[str, Layer]:
@@ -78,7 +83,3 @@ def overlay_switch() -> None:
         settings.put("layout", "overlay" if on else None)
 
     st.toggle("Overlay", **controls.bound("overlaid", overlaid(), store))
-
-
-def notes(maps: Mapping[str, DecisionMap]) -> list[str]:
-    return [f"{title}: {note}" for title, grid in maps.items() for note in grid.model.notes_]

@@ -42,8 +42,7 @@ def posteriors(case: Case, lineup: Lineup) -> None:
         f"of the two. The models learn from {case.n:,} rows; ≠ marks a verdict unlike the best.",
         small=True,
     )
-    notes = [f"{title}: {note}" for title, model in fitted.items() for note in model.notes_]
-    show.notes([*lineup.refusals.values(), *notes])
+    show.notes(lineup.notes(fitted))
     examiner = case.examiner()
     errors = {title: examiner.error(model) for title, model in fitted.items()}
     error_table({"true error": errors}, examiner.bayes_error)

@@ -1,4 +1,4 @@
-// Small helpers for building elements. Text always goes in as text.
+// What every component shares: three mends to Streamlit's page, elements, events and pacing.
 
 // Streamlit adds a history entry for every change of settings, which would bury the Back button.
 const pushState = history.pushState.bind(history);
@@ -19,6 +19,7 @@ addEventListener("pointerover", ({ target }) => {
   if (target.matches?.(".stSelectbox input")) target.title = target.scrollWidth > target.clientWidth ? target.value : "";
 });
 
+// Text always goes in as text.
 export function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);

@@ -123,6 +123,10 @@ def p_text(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
 
 
+def p_phrase(p: float) -> str:
+    return f"p {'' if p < 0.001 else '= '}{p_text(p)}"
+
+
 def _t_test(gaps: Floats, variance_factor: float) -> float:
     t = gaps.mean() / np.sqrt(variance_factor * gaps.var(ddof=1))
     return float(2 * special.stdtr(len(gaps) - 1, -abs(t)))

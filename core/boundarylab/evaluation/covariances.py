@@ -9,7 +9,7 @@ from scipy import special
 
 from boundarylab.data import fill_missing
 from boundarylab.errors import InputError
-from boundarylab.evaluation.comparison import LEVEL, error_text, p_text, paired_p
+from boundarylab.evaluation.comparison import LEVEL, error_text, p_phrase, paired_p
 from boundarylab.evaluation.fitting import Cases
 from boundarylab.evaluation.held_out import held_out
 from boundarylab.evaluation.progress import Progress, silent, steps
@@ -44,8 +44,7 @@ class Diagnosis:
     @property
     def verdict(self) -> str:
         quadratic, linear = self.path["cv_error"].iloc[[0, -1]]
-        qda, lda, p = error_text(quadratic, False), error_text(linear, False), p_text(self.p)
-        p = f"p {p}" if self.p < 0.001 else f"p = {p}"
+        qda, lda, p = error_text(quadratic, False), error_text(linear, False), p_phrase(self.p)
         if self.p >= LEVEL:
             return (
                 f"It is a draw: LDA gets {lda} of the held-out rows wrong and QDA {qda}, which "

@@ -19,7 +19,7 @@ from boundarylab.methods.base import Classifier, Method
 from boundarylab.methods.encoding import as_frame, numbers, sorted_levels
 from boundarylab.methods.parameters import ChoiceByColumn, Priors
 
-_BLOCK = 2500  # rows predicted between two reports of progress
+BLOCK = 2500  # rows predicted between two reports of progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,4 +168,4 @@ def _priors_among(model: Any, classes: Labels, present: Ints) -> dict[str, Any]:
 
 
 def _blocks(X: pd.DataFrame) -> list[pd.DataFrame]:
-    return [X] if len(X) <= _BLOCK else [X[at : at + _BLOCK] for at in range(0, len(X), _BLOCK)]
+    return [X] if len(X) <= BLOCK else [X[at : at + BLOCK] for at in range(0, len(X), BLOCK)]

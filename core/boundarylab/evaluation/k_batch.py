@@ -158,12 +158,8 @@ def _runs(apart: Flags) -> tuple[Ints, Ints]:
 
 def _decide(truth: Any, ks: Ints, cases: Cases, runs: tuple[Ints, Ints] | None) -> Any:
     """A run of ties shares the votes left. Counting them times its length keeps them whole."""
-    columns, before = (
-        np.arange(truth.shape[1]),
-        np.zeros((len(truth) + 1, truth.shape[1]), np.int32),
-    )
-    if cases.classes is None:
-        before = before.astype(float)
+    columns = np.arange(truth.shape[1])
+    before = np.zeros((len(truth) + 1, len(columns)), float if cases.classes is None else np.int32)
     if runs:
         start, stop = runs[0][ks - 1], runs[1][ks - 1]
         first, second = start * len(columns) + columns, stop * len(columns) + columns

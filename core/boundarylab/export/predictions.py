@@ -10,12 +10,12 @@ import pandas as pd
 from boundarylab.data import Reading, fill_missing
 from boundarylab.data.names import unique_names
 from boundarylab.data.numerals import is_number
+from boundarylab.evaluation.fitting import BLOCK
 from boundarylab.evaluation.progress import Progress, silent, steps
 from boundarylab.export.new_rows import NewRows
 from boundarylab.methods.base import Classifier
 from boundarylab.wording import quoted
 
-_BLOCK = 2500  # rows between two reports of progress
 # A spreadsheet set to another separator starts new cells at these marks, even within quotes.
 _FORMULA = r"^[\s\x00]*[=+\-@＝＋－＠]|^[\t\r]|[;,\t\r\n][ \"]*="
 
@@ -55,8 +55,8 @@ def predict_rows(
     predicted = np.full(len(X), np.nan, dtype=object if classes else float)
     posterior, scored = np.full((len(X), len(classes)), np.nan), np.flatnonzero(usable)
     weights = None if costs is None else np.asarray(costs, dtype=float)
-    for start, _ in steps(range(0, len(scored), _BLOCK), progress):
-        at = scored[start : start + _BLOCK]
+    for start, _ in steps(range(0, len(scored), BLOCK), progress):
+        at = scored[start : start + BLOCK]
         if classes:
             posterior[at], winners = model.judge(model.design(X.take(at)), weights)
             predicted[at] = model.classes_[winners]

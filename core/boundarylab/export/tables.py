@@ -9,8 +9,9 @@ import pandas as pd
 
 from boundarylab.digits import plain
 from boundarylab.evaluation.scores import ClassScores
+from boundarylab.export.summary import percent
 from boundarylab.figures.names import shortened
-from boundarylab.figures.style import class_colour
+from boundarylab.figures.style import confusion_tint
 
 MOST_ROWS, MOST_COLUMNS = 200, 52
 _LONGEST_LINE = 24  # characters; a longer text may wrap, so that the numbers stay in view
@@ -40,18 +41,18 @@ def table_html(frame: pd.DataFrame, digits: int = 4) -> str:
 def confusion_html(scores: ClassScores) -> str:
     """True classes as rows, with recall beside and precision below."""
 
-    def percent(share: float) -> str:
-        return f"<td class='bl-margin'>{'undefined' if np.isnan(share) else f'{share:.1%}'}</td>"
+    def margin(share: float) -> str:
+        return f"<td class='bl-margin'>{percent(share)}</td>"
 
     rows = []
     for true, counts in enumerate(scores.confusion):
         cells = []
         for said, count in enumerate(counts):
             depth = 0.5 * (count / max(counts.sum(), 1)) ** 0.5
-            tint = class_colour(true, depth) if said == true else f"rgba(214,36,110,{depth})"
+            tint = confusion_tint(true, said, depth)
             cells.append(f"<td class='bl-count' style='background:{tint}'>{count}</td>")
-        rows.append([*cells, percent(scores.recall[true])])
-    rows.append([*map(percent, scores.precision), "<td></td>"])
+        rows.append([*cells, margin(scores.recall[true])])
+    rows.append([*map(margin, scores.precision), "<td></td>"])
     labels = list(scores.classes)
     corner = "true ↓  predicted →"
     return _table(corner, [*labels, "recall"], [*labels, "precision"], rows, "bl-confusion")

@@ -18,7 +18,7 @@ from boundarylab.figures.style import (
     Trace,
     axis_layout,
     base_layout,
-    class_colour,
+    confusion_tint,
     literal,
     picture,
 )
@@ -35,7 +35,7 @@ def confusion_picture(scores: ClassScores, **options: Any) -> Picture:
     counts, size = scores.confusion, len(scores.classes)
     depth = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
     tints = [
-        class_colour(true, share) if true == said else f"rgba(214,36,110,{share:.3f})"
+        confusion_tint(true, said, share)
         for (true, said), share in np.ndenumerate((0.03 + 0.47 * depth).round(3))
     ]
     numbers = np.arange(size**2).reshape(size, size).tolist()

@@ -70,9 +70,8 @@ def gallery_picture(maps: Mapping[str, Any]) -> Picture:
             marker.pop("colorbar", None)
             hover = {"customdata": [number] * len(trace["x"]), "hoverinfo": "none"}
             kept = {key: trace[key] for key in trace if key not in ("text", "hovertemplate")}
-            sheet_trace = kept | hover | {"marker": marker}
-            if trace["x"][0] is not None:
-                panel.add(sheet_trace | {"showlegend": isinstance(grid, DecisionMap)})
+            look = {"marker": marker, "showlegend": isinstance(grid, DecisionMap)}
+            panel.add(kept | hover | look)
     drawn = sheet.picture(getattr(grid, "classes", ()), titles=22)
     # However far from a row the pointer is, it is then over that row's map.
     drawn["layout"] |= {"hoverdistance": -1, "margin": {"l": 26, "r": 6, "t": 54, "b": 30}}

@@ -57,6 +57,11 @@ def class_colour(code: int, opacity: float = 1) -> str:
     return MUTED if code < 0 else "rgba({},{},{},{})".format(*class_rgb(code), opacity)
 
 
+def confusion_tint(true: int, said: int, opacity: float) -> str:
+    """A cell of the confusion matrix: its class's colour if right, and `ACCENT` if wrong."""
+    return class_colour(true, opacity) if true == said else f"rgba(214,36,110,{opacity})"
+
+
 def neutral(opacity: float) -> str:
     """The colour of a quantity that belongs to no class."""
     return f"rgba(116,133,242,{opacity})"
