@@ -15,7 +15,8 @@ from boundarylab.maps.grids import decision_map, sweep_maps
 from boundarylab.maps.planes import Plane, Slice, Span
 from boundarylab.methods.encoding import Feature
 from boundarylab.methods.parameters import Number
-from ui import controls, memory, models, settings, show, views
+from ui import controls, dataset, memory, models, settings, show, views
+from ui.evaluation.training import Training
 from ui.map import Gestures, Sweep, show_map
 from ui.views import View
 
@@ -110,7 +111,15 @@ class Board:
             sweep=self._sweep(grids, draw) if costs is None and not extra else None,
             gestures=gestures,
             height=height,
+            caption=self._caption(),
         )
+
+    def _caption(self) -> str:
+        """The data and the split, which the sidebar shows and a saved figure would lack."""
+        if not self.slots:
+            return ""
+        split = self.view.whole.words if isinstance(self.view.whole, Training) else ""
+        return f"{dataset.loaded().name}. {split}"
 
     def _resolution(self, panels: int) -> tuple[int, int]:
         if len(self.plane.axes) == 1:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 import streamlit as st
@@ -13,11 +14,14 @@ import streamlit as st
 from boundarylab.command import FILE_VARIABLE
 from boundarylab.data import SAMPLES, Problem, Table, read_table
 from boundarylab.errors import InputError
+from boundarylab.evaluation.tuning import TRIED
 from boundarylab.wording import quoted
 from ui import memory, settings
 from ui.settings import OWN_FILE
 
 FIRST_SAMPLE = "penguins"
+ORIGIN = "lesson.origin"  # the setting that tells a link which page made its rows
+_COLUMNS = ("target", "features", "task")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,7 @@ class Dataset:
     sample: str | None = None  # its key in SAMPLES
     content: bytes = b""  # the file as it came, so that it can be read again or saved
     options: dict[str, Any] = field(default_factory=dict)  # the user's corrections to the reading
+    origin: str | None = None  # the page that made these rows, if one did
 
     @classmethod
     def read(cls, name: str, content: bytes, options: dict[str, Any] | None = None) -> "Dataset":
@@ -56,21 +61,37 @@ def own() -> Dataset | None:
     return dataset
 
 
+def earlier() -> Dataset | None:
+    """The file that the user's present one replaced, in case that was a slip."""
+    dataset: Dataset | None = st.session_state.get("earlier data")
+    return dataset
+
+
 def use(dataset: Dataset) -> None:
-    """Makes `dataset` current. The target and features stay if it has those columns."""
-    awaited = current() is None
-    st.session_state["unread"] = None
+    """Makes `dataset` current, with what was set up on it before.
+
+    On a new file, the target and features stay if it has those columns.
+    """
+    state, last, replaced = st.session_state, current(), own()
+    state["unread"] = None
     if dataset.sample is None:
-        st.session_state["own data"] = dataset
-    if not awaited:
-        settings.drop(_depends_on_data)
-        chosen = [
-            *settings.everything().get("target", []),
-            *settings.everything().get("features", []),
-        ]
-        if dataset.sample or not set(chosen) <= set(dataset.table.frame):
-            settings.drop(lambda name: name in ("target", "features", "task"))
+        state["own data"] = dataset
+        if replaced and replaced.content != dataset.content and not replaced.origin:
+            state["earlier data"] = replaced
+        elif dataset is earlier():
+            state["earlier data"] = None
+    if last:  # otherwise a link's settings have been waiting for this file
+        store, set_ups = settings.everything(), state.setdefault("set-ups", WeakKeyDictionary())
+        chosen = {*store.get("target", []), *store.get("features", [])}
+        set_ups[last] = {
+            name: texts for name, texts in store.items() if name in _COLUMNS or is_about_data(name)
+        }
+        settings.drop(lambda name: name in set_ups[last] and name not in _COLUMNS)
+        if dataset.sample or dataset in set_ups or not chosen <= set(dataset.table.frame):
+            settings.drop(_COLUMNS.__contains__)
+        store.update(set_ups.get(dataset, {}))
     settings.put("data", dataset.sample or OWN_FILE)
+    settings.put(ORIGIN, dataset.origin)
     memory.forget()
 
 
@@ -97,10 +118,13 @@ def class_sizes(problem: Problem) -> pd.Series:
     return memory.remember("class sizes", problem, lambda: problem.y.value_counts(sort=False))
 
 
-def _depends_on_data(name: str) -> bool:
+def is_about_data(name: str) -> bool:
+    """Whether a setting means nothing, or misleads, on another table."""
+    store, (slot, _, parameter) = settings.everything(), name.partition(".")
     by_class_or_column = name.endswith(".priors") or ".distributions." in name
-    by_table = name in ("axes", settings.HOLD_OUT)
-    return settings.holds_data_values(name) or by_table or by_class_or_column
+    by_table = name in ("axes", settings.HOLD_OUT) or name.startswith(settings.TUNED)
+    tuned = parameter in TRIED and store.get(settings.TUNED + slot, [])[:1] == store.get(name)
+    return settings.holds_data_values(name) or by_table or by_class_or_column or tuned
 
 
 @cache

@@ -1,6 +1,7 @@
 """Buttons that open a lesson's or a simulation's set-up on another page."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -30,7 +31,7 @@ def open_rows(
 ) -> None:
     """The same for rows of our own. It asks first if they would replace the user's file."""
     label, own = label or f"Open in {page.title()}", dataset.own()
-    if own is None or own is st.session_state.get("handed over"):
+    if own is None or own.origin:
         wanted = _button(label, **look)
     else:
         with st.popover(label, disabled=look.get("disabled", False)), st.container(width=300):
@@ -39,7 +40,7 @@ def open_rows(
     if wanted:
         content = pd.concat(rows, axis="columns").to_csv(index=False).encode()
         options = _AS_WRITTEN | {"keep_as_typed": [rows[1].name]}
-        st.session_state["handed over"] = made = Dataset.read(name, content, options)
+        made = replace(Dataset.read(name, content, options), origin=st.session_state["page"])
         dataset.use(made)
         *features, target = made.table.frame.columns
         _go(page, {"target": target, "features": features, **chosen})
@@ -52,6 +53,7 @@ def _button(label: str, **look: Any) -> bool:
 def _go(page: str, chosen: Mapping[str, Any]) -> None:
     """Models that the set-up names start from their defaults, so the picture is the same."""
     slots = {*chosen.get("models", ()), chosen.get("method")}
+    settings.drop(dataset.is_about_data)
     settings.drop(lambda name: name in _OF_THE_LAST_MAP or name.partition(".")[0] in slots)
     for name, value in chosen.items():
         settings.put(name, value)

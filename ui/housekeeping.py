@@ -10,6 +10,7 @@ from importlib import import_module
 from threading import Thread
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from threadpoolctl import threadpool_limits
@@ -20,6 +21,7 @@ _BETWEEN_ROUNDS = 10  # seconds
 def get_ready() -> None:
     # Arrow's own allocator never hands back what its finished threads have freed.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    MultiPartParser.spool_max_size = 0  # an upload never passes through the disk
     usual = sys.getswitchinterval()
     sys.setswitchinterval(usual / 20)  # or the server would wait for the import at every step
     gc.disable()

@@ -9,7 +9,7 @@ from typing import Any
 
 import streamlit as st
 
-from boundarylab.figures.style import Picture, class_colour
+from boundarylab.figures.style import Picture, class_colour, literal
 from boundarylab.maps.grids import DecisionMap
 from boundarylab.maps.planes import Span
 from ui import assets, memory
@@ -52,16 +52,19 @@ def show_map(
     sweep: Sweep | None = None,
     gestures: Gestures | None = None,
     height: str | None = None,
+    caption: str = "",
 ) -> None:
     """`grids` give the readings under the pointer. The browser keeps its zoom while `space` stays.
 
     Without `on_zoom` the axes are fixed. Without a CSS `height` it reaches the window's foot.
+    A saved figure carries the `caption`.
     """
     reports = st.session_state.get(key) or {}
     data: dict[str, Any] = {
         "picture": packed(picture),
         "space": space,
         "height": height,
+        "caption": literal(f"{next(iter(grids))}. {caption}" if _is_lone(grids) else caption),
         "zooms": on_zoom is not None,
         "probes": on_probe is not None,
         "grid": _grid_data(grids) if grids else None,
@@ -101,6 +104,11 @@ def show_map(
     )
     # The browser draws once messages pause, so without this the map would wait for the whole page.
     time.sleep(_HEAD_START)
+
+
+def _is_lone(grids: Mapping[str, Any]) -> bool:
+    """Several panels have titles, but only the controls name a lone map's model."""
+    return len(grids) == 1 and all(grids)
 
 
 def _grid_data(grids: Mapping[str, Any]) -> dict[str, Any]:

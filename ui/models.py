@@ -72,12 +72,13 @@ def scores(model: Method, problem: Problem, rows: Ints | None, name: str) -> Any
 
 
 def titles(slots: list[str], problem: Problem) -> dict[str, str]:
-    """Each slot's name on screen, with the settings that tell it from others of its method."""
+    """Each slot's name on screen, with each setting that is not the usual, or not its twins'."""
     values = {slot: estimator(slot, problem).get_params() for slot in slots}
     named = {}
     for slot in slots:
         kind = kind_of(slot)
         twins = [values[other] for other in slots if kind_of(other) is kind]
+        twins.append(kind().get_params())
         details = [
             _spelled(parameter, values[slot][parameter.name])
             for parameter in active(kind, values[slot])

@@ -15,8 +15,9 @@ from boundarylab.export.tables import confusion_html
 from boundarylab.figures.charts import residual_picture
 from boundarylab.methods.account import Bars, Explanation
 from boundarylab.wording import counted
-from ui import models, navigation, show
+from ui import dataset, models, navigation, show
 from ui.board import Board
+from ui.evaluation import deciding, training
 from ui.evaluation.training import Training
 
 _MOST_POSTERIORS = 6
@@ -79,12 +80,16 @@ def training_fit(board: Board, title: str) -> None:
 
 
 def split_line(board: Board) -> None:
-    """Above a map that was not fitted on all rows: which it was, and how a lone model fares."""
+    """Above a map: the rows that it was fitted on if not all, and how it differs from Evaluate."""
+    words = []
     if isinstance(problem := board.view.problem, Training):
-        words = [problem.words]
+        words.append(problem.words)
         if len(board.models) == 1:
             scores = _held_out_scores(board, problem, *board.models)
             words.append(f"{_headline(scores, problem.held_out, 'held-out')}.")
+    if deciding.rule(training.whole(dataset.problem())).costs:
+        words.append("The likeliest class wins here, without Evaluate's threshold or costs.")
+    if words:
         show.text(" ".join(words), small=True)
 
 

@@ -17,7 +17,9 @@ Store = dict[str, list[str]]
 
 OWN_FILE = "file"  # the value of "data" when it is not a sample
 HOLD_OUT = "evaluate.hold"  # whether Explore and Compare fit on the training rows only
+TUNED = "evaluate.tuned."  # before a slot: the value that was picked for it as the best
 _DATA_VALUES = ("probe.", "zoom", "value.")  # in a link only while the data is a sample
+_DECISION_RULE = ("value.class", "value.threshold", "value.costs")  # these show nothing of it
 _NEVER_LINKED = ("workspace.",)
 _SHELL = {"data", "target", "features", "task", "fill", "method", "models", "layout"}
 _MAP = {"view", "axes", "zoom", "odds"}
@@ -121,7 +123,8 @@ def publish() -> None:
     link = {
         name: texts or [""]
         for name, texts in everything().items()
-        if not name.startswith(_NEVER_LINKED) and not (own and holds_data_values(name))
+        if not name.startswith(_NEVER_LINKED)
+        and not (own and holds_data_values(name) and name not in _DECISION_RULE)
     }
     if link != {name: st.query_params.get_all(name) for name in st.query_params}:
         st.query_params.from_dict(link)

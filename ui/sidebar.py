@@ -72,11 +72,19 @@ def _choose_data() -> None:
             dataset.use(own)
 
     controls.select("Data", "data", labels, dataset.FIRST_SAMPLE, on_choice=chosen)
+    if data is own and (earlier := dataset.earlier()):
+        st.button(
+            f"Back to {show.verbatim(earlier.name)}",
+            on_click=dataset.use,
+            args=(earlier,),
+            type="tertiary",
+            icon=":material/undo:",
+        )
 
 
 def _receive(name: str, content: bytes) -> bool:
-    """Whether a table was read, rather than a workspace or nothing."""
-    is_workspace = name.lower().endswith(".json")
+    """Whether a new table was read, rather than a workspace, a link's own file or nothing."""
+    is_workspace, awaited = name.lower().endswith(".json"), dataset.current() is None
     settings.complaints().clear()
     try:
         if is_workspace:
@@ -87,11 +95,16 @@ def _receive(name: str, content: bytes) -> bool:
         settings.complaints().append(f"{name} could not be used. {error} Your earlier data stays.")
         st.session_state["unread"] = None if is_workspace else (name, content)
         return False
-    return not is_workspace
+    return not (is_workspace or awaited)
 
 
 def _awaited_file() -> str:
     store = settings.everything()
+    if origin := settings.option(dataset.ORIGIN, navigation.WITH_OWN_DATA, ""):
+        return (
+            f"These rows were made on {origin.title()}, and links hold no data. Open that page, "
+            "which is as it was, and send them here again; or choose a sample in the sidebar."
+        )
     columns = [*store.get("target", []), *store.get("features", [])]
     needs = f", with the columns {listed(columns)}" if columns else ""
     return (

@@ -133,3 +133,9 @@ def test_k_above_the_row_count_uses_every_row():
     model = bl.KNN(50).fit([[0], [1], [2], [3]], list("aaab"))
     close(model.predict_proba([[3]]), [[0.75, 0.25]])
     assert "K = 50 is more than the 4 training rows" in model.notes_[0]
+
+
+def test_a_tie_everywhere_is_named():
+    X = [[0], [1], [2], [3]]
+    assert "tie rule" in bl.KNN(4).fit(X, list("aabb")).notes_[0]
+    assert bl.KNN(4).fit(X, list("aaab")).notes_ == bl.KNN(3).fit(X, list("aabb")).notes_ == []

@@ -123,3 +123,11 @@ def test_separation_among_many_classes_agrees_with_linear_programming(seed, clas
     codes = np.unique(y, return_inverse=True)[1]
     X = X.to_numpy() + apart * np.random.default_rng(seed).normal(size=(classes, 2))[codes]
     assert bl.LogisticRegression().fit(X, y).separated_ == separable(X, codes)
+
+
+def test_the_reference_class_is_not_given_another_classs_log_odds():
+    X, y = blobs(0)
+    model = bl.LogisticRegression().fit(X, y)
+    worked = model.explain(X[model.predict(X) == "c00"].iloc[0]).worked
+    assert worked[0].startswith(r"\eta = 0 ")
+    assert "next class" in worked[1]

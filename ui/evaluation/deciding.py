@@ -25,7 +25,9 @@ def rule(problem: Problem) -> Rule:
         return Rule()
     sizes = dataset.class_sizes(problem)
     labels = list(sizes.index)
-    positive = labels.index(settings.option("value.positive", labels, sizes[::-1].idxmin()))
+    places = {str(place): label for place, label in enumerate(labels)}
+    linked = places.get(settings.option("value.class", places, ""), sizes[::-1].idxmin())
+    positive = labels.index(settings.option("value.positive", labels, linked))
     if len(labels) == 2:
         threshold = settings.read("value.threshold", 0.5, _threshold)
         return Rule(positive, None if threshold == 0.5 else threshold_costs(threshold, positive))
@@ -74,9 +76,16 @@ def _costs(classes: int, texts: list[str]) -> list[float]:
     return costs
 
 
+def _point_at(label: str) -> None:
+    """A link may not hold a label from the user's file, so it holds the label's place."""
+    settings.put("value.positive", label)
+    if not dataset.loaded().sample:
+        settings.put("value.class", dataset.problem().y.cat.categories.get_loc(label))
+
+
 def _repoint(label: str, costs_too: bool = False) -> None:
     """A threshold belongs to its class, so it does not pass to another."""
-    settings.put("value.positive", label)
+    _point_at(label)
     settings.put("value.threshold", None)
     if costs_too:
         settings.put("value.costs", None)
@@ -84,7 +93,7 @@ def _repoint(label: str, costs_too: bool = False) -> None:
 
 def _set_threshold(label: str, threshold: float) -> None:
     threshold_costs(threshold, 1)
-    settings.put("value.positive", label)
+    _point_at(label)
     settings.put("value.threshold", float(threshold))
 
 

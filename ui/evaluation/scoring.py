@@ -8,8 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from boundarylab.data import Problem
+from boundarylab.data.problem import class_label
 from boundarylab.errors import InputError
-from boundarylab.export.new_rows import NewRows, read_rows
+from boundarylab.export import summary
+from boundarylab.export.new_rows import NewRows, match_columns, read_rows
 from boundarylab.export.predictions import Predictions, predict_rows
 from boundarylab.export.script import predictions_name
 from boundarylab.maps.planes import typical
@@ -43,10 +45,26 @@ def file_tab(problem: Problem, model: Any) -> None:
         return
     name = st.session_state[_SECOND_FILE][0]
     with show.refusals(f"{name} does not fit this model. "):
-        _results(_predicted("file", _second_rows(problem), problem, model), model, name)
+        predictions = _predicted("file", _second_rows(problem), problem, model)
+        _results(predictions, model, name, _against_truth(predictions, problem))
     st.button(
         "Remove this file", type="tertiary", on_click=st.session_state.pop, args=(_SECOND_FILE,)
     )
+
+
+def _against_truth(predictions: Predictions, problem: Problem) -> str:
+    content, table = st.session_state[_SECOND_FILE][1], dataset.loaded().table
+    target, positive = str(problem.y.name), deciding.rule(problem).positive
+    with suppress(InputError):  # most second files have no target
+        match_columns([target], list(predictions.rows.cells.columns))
+        inputs = content, table, [target]
+        truth = memory.remember("second truth", inputs, lambda: read_rows(*inputs)).X[target]
+        if problem.regression:
+            return summary.checked_values(predictions.predicted, truth)
+        spellings = table.spellings.get(target, {})
+        labels = truth.map({one: class_label(one, spellings) for one in truth.dropna().unique()})
+        return summary.checked_classes(predictions.predicted, labels, problem.y, positive)
+    return ""
 
 
 def usable_file(problem: Problem) -> str | None:
@@ -122,7 +140,7 @@ def _predicted(name: str, rows: NewRows, problem: Problem, model: Any) -> Predic
     )
 
 
-def _results(predictions: Predictions, model: Any, name: str) -> None:
+def _results(predictions: Predictions, model: Any, name: str, check: str = "") -> None:
     said, answers = predictions.predicted, predictions.answers
     unscored = said.isna()
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -136,6 +154,8 @@ def _results(predictions: Predictions, model: Any, name: str) -> None:
             type="primary",
             icon=":material/download:",
         )
+    if check:
+        show.text(check)
     remarks = answers.iloc[:, -1]
     grouped = remarks[remarks != ""].groupby(remarks).groups.items()
     reasons = [f"{remark} (row{'s' * (len(rows) > 1)} {listed(rows)})." for remark, rows in grouped]

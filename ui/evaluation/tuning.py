@@ -11,6 +11,7 @@ from boundarylab.digits import plain
 from boundarylab.evaluation.comparison import error_name, error_text
 from boundarylab.evaluation.fitting import varied
 from boundarylab.evaluation.folds import Folds, KFold
+from boundarylab.evaluation.held_out import FITS_TO_TUNE
 from boundarylab.evaluation.tuning import best_value, tunable, tuning_curve
 from boundarylab.evaluation.validation import learning_curve
 from boundarylab.export import summary
@@ -19,7 +20,7 @@ from boundarylab.methods.parameters import Choice, Number
 from boundarylab.methods.registry import methods_for
 from boundarylab.wording import listed
 from ui import dataset, memory, models, settings, show
-from ui.evaluation import parts, splitting
+from ui.evaluation import parts, splitting, training
 
 _HEIGHT = 420
 
@@ -28,7 +29,7 @@ def is_tuned(slot: str, problem: Problem) -> bool:
     """Whether the slot's value is still the one that was picked as the best for this problem."""
     model, picked = (
         models.estimator(slot, problem),
-        settings.everything().get(f"evaluate.tuned.{slot}"),
+        settings.everything().get(settings.TUNED + slot),
     )
     declared = tunable(model)
     return declared is not None and picked == _mark(getattr(model, declared.name), problem)
@@ -75,12 +76,14 @@ def tab(problem: Problem, slot: str) -> None:
         _use(slot, curves[title], curves[title][name].tolist()[int(place[1])], problem)
 
     show.chart(curves_picture(curves, problem.regression, chosen), "tuning", _HEIGHT, clicked)
-    rows = _portion(problem, splitting.folds(problem), "tuning")
-    _caption(
-        "Click any point to use it. The lowest is optimistic, since it was picked as the "
-        f"lowest: if you use it, Methods and Errors choose {symbol} again inside each fold."
-        + rows.remark
+    honesty = (
+        "The lowest is optimistic, since it was picked as the lowest: if you use it, Methods and "
+        f"Errors choose {symbol} again inside each fold."
+        if splitting.cross_validates(problem)
+        else f"The curves come from {FITS_TO_TUNE} folds of the training rows, so the split's "
+        "test rows stay unseen and can judge the choice."
     )
+    _caption(f"Click any point to use it. {honesty}{_tuning_rows(problem).remark}")
 
 
 def learning_tab(problem: Problem, slot: str) -> None:
@@ -117,7 +120,7 @@ def _caption(words: str) -> None:
 
 def _use(slot: str, curve: pd.DataFrame, value: float, problem: Problem) -> None:
     settings.put(f"{slot}.{curve.columns[0]}", value)
-    settings.put(f"evaluate.tuned.{slot}", _mark(value, problem) if value == _best(curve) else None)
+    settings.put(settings.TUNED + slot, _mark(value, problem) if value == _best(curve) else None)
 
 
 def _mark(value: float, problem: Problem) -> list[str]:
@@ -135,8 +138,17 @@ def _portion(problem: Problem, folds: Folds, name: str) -> splitting.Portion:
     return splitting.portion(problem, folds, 20_000 if problem.X.shape[1] <= 4 else 3000, name)
 
 
+def _tuning_rows(problem: Problem) -> splitting.Portion:
+    """A single split's test rows take no part: the folds are those that validation tunes on."""
+    if splitting.cross_validates(problem):
+        return _portion(problem, splitting.folds(problem), "tuning")
+    known, table = training.part(problem), dataset.loaded().table
+    folds = memory.remember("inner folds", known, lambda: KFold(FITS_TO_TUNE).folds(known, table))
+    return _portion(known, folds, "tuning")
+
+
 def _curve(slot: str, variant: str, model: Any, problem: Problem) -> pd.DataFrame:
-    rows, declared = _portion(problem, splitting.folds(problem), "tuning"), tunable(model)
+    rows, declared = _tuning_rows(problem), tunable(model)
     assert declared is not None
     options: dict[str, Any] = {"fill": problem.filled > 0, "most_fits": splitting.MOST_FITS}
     return parts.watched(

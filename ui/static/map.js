@@ -94,12 +94,10 @@ class DecisionMap {
     return { data, layout: copy };
   }
 
-  // On screen the controls say which model a lone map shows; a saved one must say it itself.
   captioned({ data, layout }) {
-    const [only, ...others] = this.data.grid?.readings ?? [];
-    if (!only?.title || others.length) return { data, layout };
+    if (!this.data.caption) return { data, layout };
     const footnote = { x: 0.005, y: 0, yanchor: "bottom", pad: { b: 5 }, font: { size: 13 } };
-    return { data, layout: { ...layout, title: { ...footnote, ...layout.title, text: `${only.title}. ${layout.title?.text ?? ""}` } } };
+    return { data, layout: { ...layout, title: { ...footnote, ...layout.title, text: `${this.data.caption} ${layout.title?.text ?? ""}` } } };
   }
 
   // Has plotly draw all that is not live, if any of that has changed.

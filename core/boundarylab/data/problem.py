@@ -119,7 +119,7 @@ def _classes(values: pd.Series, spellings: dict[float, str]) -> pd.Series:
             f"{quoted(values.name)} has {len(distinct):,} classes, and the limit is "
             f"{MAX_CLASSES}. Choose another target, or merge its rare classes."
         )
-    labels = [_label(value, spellings) for value in distinct]
+    labels = [class_label(value, spellings) for value in distinct]
     if len(labels) == 1:
         raise InputError(
             f"{quoted(values.name)} has only one class, {quoted(labels[0])}, in the rows in use. "
@@ -131,7 +131,8 @@ def _classes(values: pd.Series, spellings: dict[float, str]) -> pd.Series:
     return pd.Series(classes, index=values.index, name=values.name, copy=False)
 
 
-def _label(value: str | float, spellings: dict[float, str]) -> str:
+def class_label(value: str | float, spellings: dict[float, str]) -> str:
+    """The class that a target's value stands for."""
     if isinstance(value, str):
         return value
     return spellings.get(value) or str(value).removesuffix(".0")
@@ -154,7 +155,7 @@ def _class_notes(y: pd.Series, everyone: pd.Series, spellings: dict[float, str])
     if len(lone) > 2:
         notes = [f"The classes {named(lone)} have one row each, too few to learn their spread."]
     if len(y) < len(everyone):
-        labels = {_label(value, spellings) for value in everyone.dropna().unique()}
+        labels = {class_label(value, spellings) for value in everyone.dropna().unique()}
         if lost := sorted(labels - set(sizes.index)):
             notes.append(f"No row of class {named(lost)} is left: each has a missing value.")
     return notes

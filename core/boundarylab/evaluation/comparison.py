@@ -59,7 +59,8 @@ class Comparison:
         error = error_text(self.results[self.best].error, self.regression)
         lead = f"{self.best} has the lowest held-out {error_name(self.regression)}, {error}"
         if level := list(p.index[p >= LEVEL]):
-            rivals = " and ".join(level) if len(level) < 3 else f"{len(level)} of the others"
+            many = "any other method" if len(level) == len(p) - 1 else f"{len(level)} of the others"
+            rivals = " and ".join(level) if len(level) < 3 else many
             return f"{lead}, but chance could explain its lead over {rivals}."
         return f"{lead}, and its lead is more than chance."
 

@@ -10,7 +10,7 @@ from boundarylab.digits import plain
 from boundarylab.evaluation.comparison import Comparison, error_name, error_text, p_text
 from boundarylab.evaluation.scores import ClassScores
 from boundarylab.evaluation.thresholds import Curves
-from boundarylab.wording import listed
+from boundarylab.wording import counted, listed
 
 
 def percent(share: float) -> str:
@@ -99,3 +99,28 @@ def curve_remark(key: str, curves: Curves) -> str:
         "precision": f"Average precision {curves.average_precision:.3f}",
         "calibration": "Calibrated if on the dotted line",
     }[key]
+
+
+def checked_classes(said: pd.Series, truth: pd.Series, known: pd.Series, positive: int) -> str:
+    """How predictions fare on new rows that carry their own class."""
+    classes = known.cat.categories
+    both = said.notna() & truth.reindex(said.index).isin(classes)
+    if not both.any():
+        return ""
+    said, truth = said[both], truth.reindex(said.index)[both]
+    right, wanted = said == truth, truth == classes[positive]
+    named = len(classes) == 2 and wanted.any()
+    caught = f", with {right[wanted].sum():,} of {wanted.sum():,} {classes[positive]} caught"
+    return (
+        f"Of the {counted(len(said), 'scored row')} with a known {known.name}, {right.sum():,} "
+        f"({right.mean():.1%}) are predicted right{caught if named else ''}."
+    )
+
+
+def checked_values(said: pd.Series, truth: pd.Series) -> str:
+    """The same for a measurement."""
+    errors = (said - truth).dropna()
+    if errors.empty:
+        return ""
+    rmse = plain(float((errors**2).mean() ** 0.5))
+    return f"On the {counted(len(errors), 'scored row')} with a known {truth.name}, RMSE is {rmse}."

@@ -30,6 +30,11 @@ class KNN(Nearest, Classifier):
 
     def _fit(self, design: Floats, codes: Ints) -> None:
         self._fit_voters(design, codes, np.ones(len(codes)))
+        if self.k_ == len(codes) and (self.counts_ == self.counts_.max()).sum() > 1:
+            self.notes_.append(
+                "With every row voting, the largest classes tie everywhere. So the boundary and "
+                "the accuracy come from the tie rule alone: the nearest row decides, as at K = 1."
+            )
 
     def _log_scores(self, design: Floats) -> Floats:
         return log_of(self._average(design)).T

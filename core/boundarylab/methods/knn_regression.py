@@ -59,7 +59,7 @@ class KNNRegressor(RegressorMixin, Nearest):
         offsets = pd.Series(targets - mean, neighbours.index).head(10).rename("row {}".format)
         return Explanation(
             formula=(self._distance_formula(), r"\hat y = \frac1K \sum_{i \text{ near } x} y_i"),
-            worked=(rf"\hat y = \frac{{{total}}}{{{self.k_}}} = {latex(mean)}",),
+            worked=(rf"\hat y = ({total}) / {self.k_} = {latex(mean)}",),
             table=self._listing(neighbours, "target", targets),
             terms=terms,
             winner=0,

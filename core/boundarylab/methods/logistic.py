@@ -182,7 +182,9 @@ class LogisticRegression(Classifier):
                 r"P(c \mid x) = \frac{e^{\eta_c}}{\sum_l e^{\eta_l}}",
             ),
             worked=(
-                rf"\eta = {total} = {latex(logits[shown])}",
+                *([] if winner else [r"\eta = 0 \text{, as the reference class}"]),
+                ("" if winner else r"\text{For the next class, }")
+                + rf"\eta = {total} = {latex(logits[shown])}",
                 rf"P = \frac{{{powers[winner]}}}{{{latex_sum(powers, most=4)}}} = {share}",
             ),
             table=table,
