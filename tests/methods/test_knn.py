@@ -85,7 +85,7 @@ def test_ties_follow_the_definition(seed, k, power, features):
 
 
 @pytest.mark.parametrize("power", POWERS)
-@pytest.mark.parametrize("features", [3, 30])
+@pytest.mark.parametrize("features", [3, 6, 30])
 def test_every_search_finds_the_nearest(power, features):
     X, y = blobs(7, rows=1500, features=features)
     queries = blobs(8, rows=20, features=features)[0]
@@ -93,9 +93,10 @@ def test_every_search_finds_the_nearest(power, features):
     close(bl.KNN(7, "minkowski", power, standardize=False).fit(X, y).predict_proba(queries), shares)
 
 
-def test_a_large_table_gives_the_same_neighbours():
-    X, y = blobs(7, rows=60_000)
-    queries = blobs(8, rows=20)[0]
+@pytest.mark.parametrize("features", [2, 5])
+def test_a_large_table_gives_the_same_neighbours(features):
+    X, y = blobs(7, 60_000, features)
+    queries = blobs(8, 20, features)[0]
     shares, _ = by_the_book(X.to_numpy(), y.to_numpy(), queries.to_numpy(), 7, 2)
     close(bl.KNN(7, standardize=False).fit(X, y).predict_proba(queries), shares)
 
@@ -139,3 +140,13 @@ def test_a_tie_everywhere_is_named():
     X = [[0], [1], [2], [3]]
     assert "tie rule" in bl.KNN(4).fit(X, list("aabb")).notes_[0]
     assert bl.KNN(4).fit(X, list("aaab")).notes_ == bl.KNN(3).fit(X, list("aabb")).notes_ == []
+
+
+@pytest.mark.parametrize("features", [5, 20])
+def test_tight_clusters_far_apart_are_settled_by_the_first_search(features):
+    X, y = blobs(0, 600, features)
+    X = X.to_numpy() * 1e-5 + np.random.default_rng(0).normal(size=(4, features))[X.index % 4]
+    model = bl.KNN(standardize=False).fit(X[:500], y[:500])
+    distances, _, horizon = model.voters_.search.candidates(model.place(X[500:]), 6)
+    assert (horizon > distances[4]).all()
+    close(model.predict_proba(X[500:]), by_the_book(X[:500], y[:500].to_numpy(), X[500:], 5, 2)[0])

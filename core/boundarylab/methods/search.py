@@ -38,6 +38,13 @@ class Search:
         self.points, self.power = _by_row(points), power
         # No distance is below Chebyshev's, so it can shortlist for any larger power.
         self._shortlist_power = power if power <= _SAFE_POWER else np.inf
+        size, dimensions = self.points.shape
+        # A tree pays only with many points for its dimensions, or where each distance is slow.
+        few = self._shortlist_power in (1, 2, np.inf) and size < 100 * 2.3 ** min(
+            dimensions, _TREE_DIMENSIONS
+        )
+        self._scans = dimensions > _TREE_DIMENSIONS or (dimensions > 3 and few)
+        self._error = 2 * (dimensions + 4) * float(np.finfo(np.float32).eps)  # of a scan's squares
 
     def candidates(self, queries: Floats, count: int) -> tuple[Floats, Ints, Floats]:
         """Sorted distances and positions (count, queries), and each query's horizon.
@@ -46,7 +53,7 @@ class Search:
         """
         count = min(count, len(self.points))
         # For a few queries a scan is cheaper than a tree, unless a map will need the tree anyway.
-        scan = self.points.shape[1] > (_TREE_DIMENSIONS if len(queries) > 3 else 3)
+        scan = self._scans or (len(queries) <= 3 < self.points.shape[1])
         if scan:
             found, horizon = self._scan(queries, count)
         else:
@@ -67,15 +74,15 @@ class Search:
 
     def prepare(self) -> None:
         """Builds now what several threads would otherwise each build."""
-        _ = self._tree if self.points.shape[1] <= _TREE_DIMENSIONS else self._expanded
+        _ = self._expanded if self._scans else self._tree
 
     def effort(self) -> float:
         """Roughly the nanoseconds of one query."""
         size, dimensions = self.points.shape
         a_coordinate = {1: 0.3, 2: 0.04, np.inf: 0.5}.get(self._shortlist_power, 8)
         scan = size * dimensions * a_coordinate
-        if dimensions > _TREE_DIMENSIONS:
-            return scan
+        if self._scans:
+            return max(scan, size / 2)
         return min(scan, 1.9**dimensions * 40 * max(a_coordinate, 1) * (1 + size / 50_000) ** 0.9)
 
     @cached_property
@@ -87,9 +94,7 @@ class Search:
             order = np.argsort(cells.view(np.uint16).ravel(), kind="stable")
             points = points.take(order, axis=0)
         leaf = max(20, len(points) // 10_000)  # with many, building outlasts searching
-        return KDTree(
-            points, leaf, len(points) < _LARGE and points.shape[1] > 3, balanced_tree=False
-        ), order
+        return KDTree(points, leaf, compact_nodes=False, balanced_tree=False), order
 
     @cached_property
     def _expanded(self) -> Floats:
@@ -98,8 +103,7 @@ class Search:
         return np.column_stack([-2 * points, self._shaved_squares(points)]).T.copy()
 
     def _shaved_squares(self, points: Floats) -> Floats:
-        error = 2 * (points.shape[1] + 4) * np.finfo(np.float32).eps
-        return np.einsum("ij,ij->i", points, points) * np.float32(1 - error)
+        return np.einsum("ij,ij->i", points, points) * np.float32(1 - self._error)
 
     def _scan(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
         size = min(max(_SCAN_CELLS // len(self.points), 8), max(-(-len(queries) // CORES), 1000))
@@ -108,13 +112,19 @@ class Search:
         return np.vstack([found for found, _ in parts]).T, np.hstack([far for _, far in parts])
 
     def _scan_block(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
-        if self.power != 2 or self.points.shape[1] <= _TREE_DIMENSIONS:
-            return _smallest(
-                cdist(queries, self.points, "minkowski", p=self._shortlist_power), count
-            )
+        def exactly(rows: Floats) -> tuple[Ints, Floats]:
+            return _smallest(cdist(rows, self.points, "minkowski", p=self._shortlist_power), count)
+
+        if self.power != 2 or not self._scans:
+            return exactly(queries)
         single = np.column_stack([queries, np.ones(len(queries))]).astype(np.float32)
         found, last = _smallest(single @ self._expanded, count)
-        return found, np.sqrt((last + self._shaved_squares(single[:, :-1])).clip(min=0))
+        squares = self._shaved_squares(single[:, :-1])
+        horizon = np.sqrt((last + squares).clip(min=0)).astype(float)
+        # In a tight cluster far from the middle, single precision cannot tell the points apart.
+        if (blurred := horizon**2 < 50 * self._error * squares).any():
+            found[blurred], horizon[blurred] = exactly(queries[blurred])
+        return found, horizon
 
 
 def _by_row(points: Floats) -> Floats:
