@@ -97,7 +97,9 @@ def test_a_student_does_the_homework(tab):
         assert posteriors == pytest.approx(r["posterior"][0], abs=5e-5)
 
     # A sharp, labelled figure.
-    tab.choose("Data", "Penguins").choose("Method", "QDA")
+    tab.choose("Data", "Penguins").choose("Method", "QDA").set_features(
+        "bill_length_mm", "bill_depth_mm"
+    )
     image = Image.open(io.BytesIO(tab.download("Save as PNG")))
     assert image.width > 1800
     red, _, blue = image.convert("RGB").getpixel((image.width // 8, image.height // 6))
@@ -126,7 +128,7 @@ def test_an_analyst_goes_from_a_spreadsheet_to_a_report_and_a_script(tab, tmp_pa
     assert "500 rows in 2 classes; 4 with filled gaps" in tab.text
     tab.choose("Method", "Logistic regression").click("Settings").type("Penalty λ", 1)
     tab.page.keyboard.press("Escape")
-    assert "Logistic regression has the lowest held-out error" in tab.settle().text
+    assert "Logistic regression, λ = 1 has the lowest held-out error" in tab.settle().text
     methods = cells(tab.page, ".st-key-wide-methods")
     peer = make_pipeline(
         SimpleImputer(strategy="median"), StandardScaler(), LogisticRegression(tol=1e-9)

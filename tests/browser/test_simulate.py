@@ -102,7 +102,7 @@ def test_every_method_appears_even_on_the_smallest_sample(tab, view):
 
 def test_a_model_that_cannot_be_fitted_leaves_the_others(tab):
     simulate(tab, {"models": ["naive_bayes", "lda"], "naive_bayes.distributions": "multinomial"})
-    assert "Naive Bayes cannot be fitted. Negative values" in tab.text
+    assert "Naive Bayes, Multinomial cannot be fitted. Negative values" in tab.text
     assert "LDA · true error" in tab.text
 
 

@@ -133,5 +133,7 @@ def test_a_european_file():
 def test_a_model_that_cannot_be_fitted_does_not_stop_the_others():
     counts = {"naive_bayes.distributions": "multinomial"}
     screen = Screen("compare", data="smarket", models=["naive_bayes", "lda"], **counts)
-    assert "Naive Bayes cannot be fitted. Negative values in Lag1 and Lag2" in screen.text
+    assert (
+        "Naive Bayes, Multinomial cannot be fitted. Negative values in Lag1 and Lag2" in screen.text
+    )
     assert sum(screen.confusion) == 1250

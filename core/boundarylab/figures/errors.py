@@ -9,7 +9,7 @@ import pandas as pd
 from boundarylab.evaluation.comparison import Comparison, error_text
 from boundarylab.evaluation.covariances import Diagnosis
 from boundarylab.evaluation.tuning import best_value
-from boundarylab.figures.names import abridged
+from boundarylab.figures.names import LONGEST_TITLE, abridged
 from boundarylab.figures.style import (
     ACCENT,
     FAINT,
@@ -78,7 +78,7 @@ def comparison_picture(comparison: Comparison, **options: Any) -> Picture:
         showlegend=False,
     )
     layout["margin"] |= {"t": 6, "r": 44}
-    return abridged({"data": data, "layout": layout})
+    return abridged({"data": data, "layout": layout}, ticks=LONGEST_TITLE)
 
 
 def curves_picture(

@@ -12,6 +12,7 @@ from boundarylab.parallel import CORES, in_parallel, inside_worker, slices
 _SAFE_POWER = 8  # above it a power of a difference may leave a float's range
 _TREE_DIMENSIONS = 10  # above them a tree visits nearly every point
 _LARGE = 50_000
+_MOST_SCANNED = 20_000  # points; with more, a tree gains too much where features move together
 _SCAN_CELLS = 1_000_000
 
 
