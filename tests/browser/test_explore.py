@@ -169,3 +169,17 @@ def test_many_rows_are_drawn_where_they_lie(tab):
         assert any(rows.evaluate(ink, tab.pixel(0, 1000 * at)) for at in range(30, 45))
         assert not any(rows.evaluate(ink, tab.pixel(-90, 1000 * at)) for at in range(30, 45))
         tab.click("Zoom out")
+
+
+def test_many_rows_of_a_measurement_take_the_colours_of_its_scale(tab):
+    rows = (f"{x},{y},{x / 7}" for x in range(40) for y in range(30))
+    tab.open().upload(("plane.csv", "\n".join(["x,y,height", *rows]).encode()))
+    tab.choose("Target", "height").set_features("x", "y")
+    colour = """(canvas, [x, y]) => {
+      const box = canvas.getBoundingClientRect();
+      return [...canvas.getContext("2d").getImageData(x - box.left, y - box.top, 1, 1).data];
+    }"""
+    canvas = tab.page.locator(".bl-map canvas").nth(1)
+    for x, viridis in ((0, [68, 1, 84]), (39, [253, 231, 37])):
+        assert canvas.evaluate(colour, tab.pixel(x, 5))[:3] == pytest.approx(viridis, abs=12)
+    expect(tab.page.locator(".bl-map .colorbar")).to_contain_text("height")

@@ -1,5 +1,5 @@
 // The map. plotly draws the axes, the legend and the rows; `Layers` paints what the model changes.
-import { Crowd, crowded } from "./crowd.js";
+import { Crowd, crowded, emptied } from "./crowd.js";
 import { announce, element, keyHint, listen, mounted, stamped } from "./dom.js";
 import { isLive, Layers, prepared } from "./layers.js";
 import { button, draw, numbers, saveButtons, spellOut, themed, themeOf, unescaped, watch } from "./plotting.js";
@@ -121,7 +121,8 @@ class DecisionMap {
     if (signature === this.signature || this.panning) return false;
     const rows = shown.filter((trace) => trace.customdata && trace.text);
     this.crowd.traces = crowded(rows);
-    const figure = themed({ ...base, data: shown.filter((trace) => !this.crowd.traces.includes(trace)) }, this.root, this.theme);
+    const kept = shown.map((trace) => (this.crowd.traces.includes(trace) ? emptied(trace) : trace));
+    const figure = themed({ ...base, data: kept }, this.root, this.theme);
     const config = { scrollZoom: this.data.zooms, doubleClick: false, showAxisDragHandles: false };
     await draw(this.plot, figure, config);
     if (!this.signature) {
