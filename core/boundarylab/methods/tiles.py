@@ -23,6 +23,7 @@ _BAND_WIDTHS = (2, 3, 4, 6, 8, 12, 16, 24, 32)
 _WIDER_BANDS = (48, 64, 80, 104, 128, 160, 208, 256, 384)  # only where no rows are equal
 _WORTH_SORTING = 16
 _CELLS_AT_ONCE = 100_000  # keeps a band's arrays in the processor's cache
+_FEW_VOTERS = 1500  # with fewer, threads save little, and cost a busy server much
 _FEW_POINTS = 12_000  # with fewer, tiles cost more than they save
 _CANDIDATES_AT_ONCE = 2_000_000
 
@@ -34,7 +35,7 @@ def lattice_average(voters: Voters, lattice: Lattice, k: int) -> Floats:
         return lattice.evaluate(lambda points: voters.average(points, k))
     across, up = (_strips(axis) for axis in (lattice.across, lattice.up))
     count = height * width // _SIDE**2 * k // _CANDIDATES_AT_ONCE + 1
-    count = min(count * CORES, len(up))
+    count = min(count * (CORES if len(voters.counts) > _FEW_VOTERS else 1), len(up))
     averages = np.empty((voters.width, len(up), _BLOCK, _SIDE, len(across) * _BLOCK, _SIDE))
 
     def fill(first: int) -> None:  # every few strips, so that each thread has its share of the data
