@@ -41,9 +41,8 @@ class Search:
         self._shortlist_power = power if power <= _SAFE_POWER else np.inf
         size, dimensions = self.points.shape
         # A tree pays only with many points for its dimensions, or where each distance is slow.
-        few = self._shortlist_power in (1, 2, np.inf) and size < 100 * 2.3 ** min(
-            dimensions, _TREE_DIMENSIONS
-        )
+        most = min(100 * 2.3 ** min(dimensions, _TREE_DIMENSIONS), _MOST_SCANNED)
+        few = self._shortlist_power in (1, 2, np.inf) and size < most
         self._scans = dimensions > _TREE_DIMENSIONS or (dimensions > 3 and few)
         self._error = 2 * (dimensions + 4) * float(np.finfo(np.float32).eps)  # of a scan's squares
 
